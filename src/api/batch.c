@@ -62,22 +62,21 @@ void clv_name_cases(const clv_batch *batch, clv_notes *names) {
     }
 }
 
-static bool save(const clv_commission *commission, const clv_text *summary, const clv_text *scenario,
+static bool save(clv_commission *commission, const clv_text *summary, const clv_text *scenario,
                  clv_results *results, clv_error *error) {
     clv_text *texts = results->texts;
     clv_notes names = {0};
-    clv_path staging;
+    const char *folder = commission->output.staging.string;
     bool ok = clv_store_list_done(&commission->store, &names, error) &&
-              clv_store_staging(&commission->store, &staging, error) &&
-              clv_write_file_in(staging.string, "results.csv", &texts[CLV_FORMAT_CSV], error) &&
-              clv_write_file_in(staging.string, "summary.csv", summary, error) &&
-              (!scenario || clv_write_file_in(staging.string, CLV_CALIBRATED_FILE, scenario, error)) &&
-              clv_write_file_in(staging.string, "results.json", &texts[CLV_FORMAT_JSON], error) &&
-              clv_publish(commission, staging.string, &names,
+              clv_output_stage(&commission->output, error) &&
+              clv_write_file_in(folder, "results.csv", &texts[CLV_FORMAT_CSV], error) &&
+              clv_write_file_in(folder, "summary.csv", summary, error) &&
+              (!scenario || clv_write_file_in(folder, CLV_CALIBRATED_FILE, scenario, error)) &&
+              clv_write_file_in(folder, CLV_RESULTS_FILE, &texts[CLV_FORMAT_JSON], error) &&
+              clv_publish(commission, &names,
                           scenario ? CLV_CALIBRATED_FILE ", summary.csv, results.json"
                                    : "summary.csv, results.csv, results.json",
                           &texts[CLV_FORMAT_TEXT], error);
-    clv_store_tidy(&commission->store);
     clv_notes_free(&names);
     return ok;
 }
@@ -101,13 +100,14 @@ static void warn(const clv_options *options, const json_t *json) {
     clv_notes_free(&shown);
 }
 
-bool clv_present_batch(const clv_commission *commission, json_t *json, const clv_text *scenario,
+bool clv_present_batch(clv_commission *commission, json_t *json, const clv_text *scenario,
                        clv_results *results, clv_error *error) {
     clv_text summary = {0};
     warn(commission->options, json);
     bool is_worth_saving =
         json_array_size(json_object_get(json, "runs")) > 0 || json_is_null(json_object_get(json, "error"));
-    bool ok = clv_write_sweep_csv(json_object_get(json, "runs"), &results->texts[CLV_FORMAT_CSV], error) &&
+    bool ok = clv_relocate_results(&commission->relocation, json, error) &&
+              clv_write_sweep_csv(json_object_get(json, "runs"), &results->texts[CLV_FORMAT_CSV], error) &&
               clv_write_sweep_csv(json_object_get(json, "summary"), &summary, error);
     ok = clv_json_write(json, &results->texts[CLV_FORMAT_JSON], error) && ok &&
          (!is_worth_saving || save(commission, &summary, scenario, results, error));

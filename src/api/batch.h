@@ -16,5 +16,5 @@ void clv_name_cases(const clv_batch *batch, clv_notes *names);
 
 /* Takes the JSON. Fills the results' texts after what their table has already, and publishes them, with
  * `scenario` as the calibrated one unless it is NULL. */
-bool clv_present_batch(const clv_commission *commission, json_t *json, const clv_text *scenario,
+bool clv_present_batch(clv_commission *commission, json_t *json, const clv_text *scenario,
                        clv_results *results, clv_error *error);

@@ -90,11 +90,11 @@ static bool write_scenario(work *job, clv_text *yaml, clv_error *error) {
     clv_model *model =
         settings ? clv_model_build_from(settings, &job->commission->inputs, 1, NULL, error) : NULL;
     json_t *json = model ? clv_settings_json(model->settings) : NULL;
-    if (json) {
+    bool ok = model && clv_relocate_scenario(&job->commission->relocation, json, error);
+    if (ok) {
         write_heading(calibration, yaml);
         clv_append_scenario_yaml(json, yaml);
     }
-    bool ok = model && (json || clv_out_of_memory(error));
     json_decref(json);
     clv_model_destroy(model);
     clv_settings_destroy(settings);

@@ -16,7 +16,36 @@ static void append_word(clv_text *command, const char *word) {
     clv_text_printf(command, "%s", plain ? "" : "'");
 }
 
-void clv_write_command(const char *name, const clv_options *options, clv_text *command) {
+/* Text that names no input stays as it is. */
+static const char *spelling_of(const clv_commission *commission, const char *text) {
+    const char *portable =
+        clv_relocated(&commission->relocation, clv_anchored_path(&commission->inputs.files, text).string);
+    return portable && text[0] ? portable : text;
+}
+
+static void append_variation(const clv_commission *commission, const char *variation, clv_text *command) {
+    clv_text word = {0};
+    const char *next = variation + strcspn(variation, "=");
+    clv_text_append(&word, variation, (size_t)(next - variation));
+    while (*next) {
+        size_t separator = 1 + strspn(next + 1, " \t"), length = strcspn(next + separator, ",");
+        char *value = strndup(next + separator, length);
+        clv_text_printf(&word, "%.*s%s", (int)separator, next, value ? spelling_of(commission, value) : "");
+        word.incomplete |= !value;
+        free(value);
+        next += separator + length;
+    }
+    append_word(command, "--vary");
+    append_word(command, clv_text_string(&word));
+    command->incomplete |= word.incomplete;
+    clv_text_free(&word);
+}
+
+void clv_write_command(const clv_commission *commission, clv_text *command) {
+    static const char *const names[] = {
+        [CLV_COMPARE] = "compare", [CLV_SWEEP] = "sweep", [CLV_CALIBRATE] = "calibrate"};
+    const char *name = names[commission->kind];
+    const clv_options *options = commission->options;
     bool is_lone = strcmp(name, "calibrate") == 0 || clv_options_leave_engine_open(options);
     const struct {
         const char *flag;
@@ -41,12 +70,11 @@ void clv_write_command(const char *name, const clv_options *options, clv_text *c
         if (value->given && !(option == CLV_OPTION_ENGINES && clv_options_leave_engine_open(options))) {
             bool is_path = option == CLV_OPTION_OBSERVED || option == CLV_OPTION_CASES;
             append_word(command, repeated[i].flag);
-            append_word(command, is_path ? clv_absolute_path(value->text).string : value->text);
+            append_word(command, is_path ? spelling_of(commission, value->text) : value->text);
         }
     }
     for (size_t i = 0; i < options->variations.count; i++) {
-        append_word(command, "--vary");
-        append_word(command, options->variations.items[i]);
+        append_variation(commission, options->variations.items[i], command);
     }
     if (clv_options_flag(options, CLV_OPTION_CONVERGE)) {
         append_word(command, "--converge");

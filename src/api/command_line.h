@@ -1,6 +1,7 @@
 /* The command line that repeats a study from its resolved scenario. */
 #pragma once
 
-#include "api/options.h"
+#include "api/commission.h"
 
-void clv_write_command(const char *name, const clv_options *options, clv_text *command);
+/* It is given in the output folder, so the inputs must be known to the relocation. */
+void clv_write_command(const clv_commission *commission, clv_text *command);

@@ -2,12 +2,12 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "api/choices.h"
-#include "api/command_line.h"
+#include "api/commission_inputs.h"
 #include "api/publish.h"
 #include "api/scenario.h"
+#include "base/draft.h"
 #include "base/memory.h"
 #include "base/tree.h"
 #include "model/stored_settings.h"
@@ -33,13 +33,22 @@ static bool archive_commission(clv_archive *archive, clv_commission *commission)
     clv_archive_options(archive, commission->options);
     clv_archive_settings(archive, commission->settings);
     clv_archive_points(archive, &commission->points);
+    if (!archive->loading || clv_archive_has(archive, "origin")) {
+        clv_archive_chunk(archive, "origin", 1);
+        clv_archive_string(archive, "folder", &commission->origin);
+    }
     return clv_archive_inputs(archive, &commission->inputs);
+}
+
+static bool check_copies(const clv_store *store, clv_error *error) {
+    return clv_store_check_file(store, copies[0], error) && clv_store_check_file(store, copies[1], error);
 }
 
 static bool save(clv_commission *commission, clv_error *error) {
     clv_archive archive = {0};
     archive_commission(&archive, commission);
-    bool ok = clv_archive_seal(&archive, error) && clv_make_folder(commission->store.folder.string, error);
+    bool ok = clv_archive_seal(&archive, error) && check_copies(&commission->store, error) &&
+              clv_make_folder(commission->store.folder.string, error);
     for (size_t i = 0; ok && i < CLV_COUNT_OF(copies); i++) {
         ok = clv_write_file(path_of_copy(&commission->store, i).string, &archive.bytes, error);
     }
@@ -49,17 +58,34 @@ static bool save(clv_commission *commission, clv_error *error) {
     return ok;
 }
 
+static bool has_value_set(const clv_node *node) {
+    bool found = node->text && node->line == 0;
+    for (size_t i = 0; !found && i < node->count; i++) {
+        found = has_value_set(&node->children[i]);
+    }
+    return found;
+}
+
+static bool has_keys_set(const clv_settings *settings) {
+    for (size_t part = 0; part <= settings->mixture_count; part++) {
+        for (clv_key key = 0; key < CLV_KEY_TOTAL; key++) {
+            if (settings->values[part][key].given && settings->values[part][key].line == 0) {
+                return true;
+            }
+        }
+    }
+    return has_value_set(&settings->program);
+}
+
 bool clv_commission_make(clv_job_kind kind, const clv_scenario *scenario, const clv_options *options,
                          clv_commission *commission, clv_error *error) {
-    static const char *const names[] = {
-        [CLV_COMPARE] = "compare", [CLV_SWEEP] = "sweep", [CLV_CALIBRATE] = "calibrate"};
     *commission = (clv_commission){.kind = kind, .output = {.lock = -1}};
     commission->settings = clv_settings_copy(scenario->settings, error);
     commission->options = commission->settings ? clv_options_copy(options, error) : NULL;
     if (!commission->options) {
         return false;
     }
-    clv_write_command(names[kind], options, &commission->command);
+    commission->has_keys_set = has_keys_set(scenario->settings);
     const char *observed = options->values[CLV_OPTION_OBSERVED].text;
     return clv_anchor_files(&commission->inputs.files, error) &&
            clv_choose_shape(options, kind == CLV_COMPARE, commission->settings, error) &&
@@ -67,11 +93,8 @@ bool clv_commission_make(clv_job_kind kind, const clv_scenario *scenario, const 
             clv_options_put(commission->options, "observed", clv_absolute_path(observed).string, error));
 }
 
-bool clv_commission_is_in(const char *folder) {
-    clv_store store;
-    return clv_store_locate(folder, &store, &(clv_error){0}) &&
-           (clv_path_exists(path_of_copy(&store, 0).string) ||
-            clv_path_exists(path_of_copy(&store, 1).string));
+static bool is_stored(const clv_store *store) {
+    return clv_path_exists(path_of_copy(store, 0).string) || clv_path_exists(path_of_copy(store, 1).string);
 }
 
 /* `damage` is filled where the first copy is not sound. */
@@ -117,38 +140,63 @@ static bool refuse_earlier(const clv_commission *commission, const char *what, c
         folder, what, folder);
 }
 
+static bool check_store(const clv_output *output, clv_store *store, clv_error *error) {
+    if (!clv_output_check_room(output, (const char *const[]){CLV_STORE_FOLDER "/", NULL}, error) ||
+        !clv_store_locate(output->folder.string, store, error)) {
+        return false;
+    }
+    clv_refresh_folder(store->folder.string);
+    return check_copies(store, error);
+}
+
+static bool take_origin(clv_commission *commission, clv_error *error) {
+    clv_relocation *relocation = &commission->relocation;
+    clv_relocation_begin(relocation, commission->output.folder.string, commission->origin);
+    commission->origin =
+        commission->origin ? commission->origin : clv_duplicate_string(relocation->origin.string, error);
+    return commission->origin != NULL;
+}
+
 bool clv_commission_open(clv_commission *commission, clv_error *error) {
-    const char *folder = commission->options->values[CLV_OPTION_OUT].text;
     bool overwrite = clv_options_flag(commission->options, CLV_OPTION_OVERWRITE);
-    if (!clv_output_open(folder, NULL, true, &commission->output, error) ||
-        !clv_store_locate(commission->output.folder.string, &commission->store, error)) {
-        return false;
-    }
     commission->replaces = true;
-    if (!clv_check_nothing_in_the_way(commission->output.folder.string, error)) {
+    if (!clv_output_open(commission->options->values[CLV_OPTION_OUT].text, &commission->output, error) ||
+        !check_store(&commission->output, &commission->store, error) || !take_origin(commission, error) ||
+        !clv_register_inputs(commission, error)) {
         return false;
     }
-    if (clv_commission_is_in(commission->output.folder.string)) {
+    bool holds_work = is_stored(&commission->store);
+    if (!clv_check_publishable(commission, NULL, overwrite || holds_work, error)) {
+        return false;
+    }
+    if (holds_work) {
         return overwrite || commission->kind != CLV_COMPARE ||
                refuse_earlier(commission, "the checkpoints of other work", error);
-    }
-    if (!overwrite && !clv_output_check_unused(&commission->output, clv_output_names, error)) {
-        return false;
     }
     commission->replaces = false;
     clv_store_clear(&commission->store);
     return save(commission, error);
 }
 
-static int in_byte_order(const void *a, const void *b) {
-    return strcmp(*(char *const *)a, *(char *const *)b);
+bool clv_commission_reopen(const char *folder, const clv_options *options, clv_commission *commission,
+                           bool *found, clv_error *error) {
+    clv_output output;
+    clv_store store;
+    bool ok = clv_output_open(folder, &output, error) && check_store(&output, &store, error);
+    *found = ok && is_stored(&store);
+    if (!*found || !clv_commission_load(folder, options, commission, error)) {
+        clv_output_close(&output);
+        return ok && !*found;
+    }
+    commission->output = output;
+    commission->is_resumed = true;
+    return take_origin(commission, error) && clv_follow_moved_inputs(commission, error);
 }
 
 static size_t count_left_out(const clv_notes *earlier, const clv_notes *sorted) {
     size_t count = 0;
     for (size_t i = 0; i < earlier->count; i++) {
-        count += sorted->count == 0 ||
-                 !bsearch(&earlier->items[i], sorted->items, sorted->count, sizeof(char *), in_byte_order);
+        count += !clv_sorted_notes_hold(sorted, earlier->items[i]);
     }
     return count;
 }
@@ -191,26 +239,25 @@ static bool take_cases(clv_commission *commission, const clv_notes *cases, clv_e
     for (size_t i = 0; cases && i < cases->count; i++) {
         clv_notes_add(own, "%s", cases->items[i]);
     }
-    if (own->count > 0) {
-        qsort(own->items, own->count, sizeof(char *), in_byte_order);
-    }
+    clv_notes_sort(own);
     return !(own->incomplete || (cases && cases->incomplete)) || clv_out_of_memory(error);
 }
 
 bool clv_commission_settle(clv_commission *commission, const clv_notes *cases, clv_error *error) {
     if (commission->is_settled) {
-        return commission->inputs_saved == clv_inputs_count(&commission->inputs) || save(commission, error);
+        return commission->inputs_saved == clv_inputs_count(&commission->inputs) ||
+               (clv_register_inputs(commission, error) && save(commission, error));
     }
     bool overwrite = clv_options_flag(commission->options, CLV_OPTION_OVERWRITE);
-    if (!take_cases(commission, cases, error) ||
+    if (!take_cases(commission, cases, error) || !clv_register_inputs(commission, error) ||
+        !clv_check_publishable(commission, NULL, true, error) ||
         (commission->replaces && !overwrite && !check_includes_earlier(commission, error))) {
         return false;
     }
     if (commission->replaces && overwrite) {
         clv_commission_retire(commission);
     }
-    clv_store_tidy(&commission->store);
-    clv_remove_ending_in(commission->output.folder.string, CLV_DRAFT_ENDING);
+    clv_remove_drafts_in(commission->store.folder.string);
     commission->replaces = false;
     commission->is_settled = true;
     return save(commission, error);
@@ -224,7 +271,8 @@ void clv_commission_break_off(clv_commission *commission, clv_error *error) {
     if (error->status != CLV_INTERRUPTED && !commission->is_resumed &&
         !clv_store_has_runs(&commission->store)) {
         clv_commission_retire(commission);
-    } else if (error->status == CLV_INTERRUPTED || strstr(error->message, "cannot be")) {
+    } else if (error->status == CLV_INTERRUPTED || commission->was_obstructed ||
+               strstr(error->message, "cannot be")) {
         clv_error_append(error, "; `colluvia resume %s` goes on from what is saved", folder);
     }
 }
@@ -232,13 +280,15 @@ void clv_commission_break_off(clv_commission *commission, clv_error *error) {
 /* The study goes first, so that no kill leaves it beside only some of its runs. */
 void clv_commission_retire(const clv_commission *commission) {
     for (size_t i = CLV_COUNT_OF(copies); i-- > 0;) {
-        unlink(path_of_copy(&commission->store, i).string);
+        clv_store_remove_file(&commission->store, copies[i]);
     }
     clv_store_clear(&commission->store);
 }
 
 void clv_commission_free(clv_commission *commission) {
     clv_output_close(&commission->output);
+    clv_relocation_free(&commission->relocation);
+    free(commission->origin);
     clv_settings_destroy(commission->settings);
     clv_options_destroy(commission->options);
     clv_points_free(&commission->points);

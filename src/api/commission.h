@@ -4,6 +4,7 @@
 
 #include "api/options.h"
 #include "io/output.h"
+#include "io/relocation.h"
 #include "model/inputs.h"
 #include "model/points.h"
 #include "study/store.h"
@@ -19,11 +20,15 @@ typedef struct clv_commission {
     clv_inputs inputs;
     clv_notes cases;  /* of a sweep or a calibration: a later one in the same folder must include them */
     clv_text command; /* that does it again */
+    char *origin;     /* where the output folder lay when the work began; NULL if that was not stored */
 
     clv_output output;
+    clv_relocation relocation;
     clv_store store;
-    bool replaces; /* the folder holds what is not this commission's, until it is settled */
+    bool replaces;     /* the folder holds what is not this commission's, until it is settled */
+    bool has_keys_set; /* beside those of its scenario file */
     bool is_resumed;
+    bool was_obstructed; /* its results were whole, and could not be put in place */
     bool is_settled;     /* it has been checked in full */
     size_t inputs_saved; /* how many the stored one has */
     clv_notes warnings;
@@ -32,7 +37,6 @@ typedef struct clv_commission {
 /* Free it whatever the outcome. */
 bool clv_commission_make(clv_job_kind kind, const clv_scenario *scenario, const clv_options *options,
                          clv_commission *commission, clv_error *error);
-bool clv_commission_is_in(const char *folder);
 
 /* Of `options` it takes the observers, the workers and the threads. */
 bool clv_commission_load(const char *folder, const clv_options *options, clv_commission *commission,
@@ -40,6 +44,10 @@ bool clv_commission_load(const char *folder, const clv_options *options, clv_com
 
 /* Takes the output folder of a new commission, and stores it there at once where that displaces none. */
 bool clv_commission_open(clv_commission *commission, clv_error *error);
+
+/* Takes the output folder of stopped work, and loads its commission. `found` is false where it holds none. */
+bool clv_commission_reopen(const char *folder, const clv_options *options, clv_commission *commission,
+                           bool *found, clv_error *error);
 
 /* Before any run, and again before runs that need more inputs. The first time it takes `cases`, which may be
  * NULL, and displaces an earlier commission or refuses to. */

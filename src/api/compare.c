@@ -1,5 +1,6 @@
 /* A comparison: from a scenario to a study, and from the study to its texts and its folder. */
 #include "api/choices.h"
+#include "api/commission_inputs.h"
 #include "api/jobs.h"
 #include "api/observed.h"
 #include "api/publish.h"
@@ -84,23 +85,43 @@ static bool save_profiles(const clv_comparison *comparison, const char *folder, 
     return ok;
 }
 
+static bool has_heap(const work *job) {
+    return clv_network_last(&job->model->network, CLV_STAGE_MEASURE) != NULL;
+}
+
+/* At once, and not after the runs. */
+static bool check_folder(const work *job, clv_error *error) {
+    static const char *const profiles[] = {"profiles.svg", "profiles.csv", NULL};
+    static const char *const observation[] = {CLV_OBSERVATION_FILES, NULL};
+    clv_commission *commission = job->commission;
+    bool may_replace = commission->is_resumed || clv_options_flag(job->options, CLV_OPTION_OVERWRITE);
+    bool ok = clv_register_inputs(commission, error) &&
+              (!has_heap(job) || clv_check_publishable(commission, profiles, may_replace, error)) &&
+              (!job->observed.file || clv_check_publishable(commission, observation, may_replace, error));
+    for (size_t i = 0; ok && i < job->study.job_count; i++) {
+        ok = clv_output_check_below(&commission->output, clv_run_folder(&job->study.jobs[i].run).string,
+                                    error);
+    }
+    return ok;
+}
+
 static bool save(const work *job, clv_results *results, clv_error *error) {
     const clv_comparison *comparison = &job->comparison;
-    bool has_heap = clv_network_last(&job->model->network, CLV_STAGE_MEASURE) != NULL;
-    clv_path staging;
-    const char *folder = staging.string;
-    bool ok = clv_store_staging(&job->commission->store, &staging, error);
-    for (size_t i = 0; ok && i < comparison->run_count; i++) {
-        ok = clv_save_run_folder(&comparison->runs[i], folder, error);
+    clv_output *output = &job->commission->output;
+    const char *folder = output->staging.string;
+    bool ok = clv_output_stage(output, error);
+    for (const clv_run_result *run = comparison->runs; ok && run < comparison->runs + comparison->run_count;
+         run++) {
+        clv_path own;
+        ok = clv_join_path(folder, run->dir, &own, error) && clv_make_folder(own.string, error) &&
+             clv_save_run_files(run, own.string, error);
     }
-    ok = ok && (!has_heap || save_profiles(comparison, folder, error)) &&
-         clv_save_observation_figures(comparison->observed, folder, error) &&
-         clv_write_file_in(folder, "results.csv", &results->texts[CLV_FORMAT_CSV], error) &&
-         clv_write_file_in(folder, "results.json", &results->texts[CLV_FORMAT_JSON], error) &&
-         clv_publish(job->commission, folder, NULL, "results.json, results.csv",
-                     &results->texts[CLV_FORMAT_TEXT], error);
-    clv_store_tidy(&job->commission->store);
-    return ok;
+    return ok && (!has_heap(job) || save_profiles(comparison, folder, error)) &&
+           clv_save_observation_figures(comparison->observed, folder, error) &&
+           clv_write_file_in(folder, "results.csv", &results->texts[CLV_FORMAT_CSV], error) &&
+           clv_write_file_in(folder, CLV_RESULTS_FILE, &results->texts[CLV_FORMAT_JSON], error) &&
+           clv_publish(job->commission, NULL, "results.json, results.csv", &results->texts[CLV_FORMAT_TEXT],
+                       error);
 }
 
 static bool present(const work *job, const char *failure, clv_results **results, clv_error *error) {
@@ -111,7 +132,9 @@ static bool present(const work *job, const char *failure, clv_results **results,
     clv_text *texts = (*results)->texts;
     clv_write_comparison_table(&job->comparison, job->model, &texts[CLV_FORMAT_TEXT]);
     clv_write_runs_csv(&job->comparison, &texts[CLV_FORMAT_CSV]);
-    return clv_write_results_json(&job->comparison, job->model, failure, &texts[CLV_FORMAT_JSON], error) &&
+    json_t *json = clv_results_json(&job->comparison, job->model, failure);
+    bool relocated = clv_relocate_results(&job->commission->relocation, json, error);
+    return clv_json_write(json, &texts[CLV_FORMAT_JSON], error) && relocated &&
            (job->comparison.run_count == 0 || save(job, *results, error));
 }
 
@@ -134,7 +157,7 @@ static bool compare(work *job, clv_results **results, clv_error *error) {
     if (!build_model(job, &commission->inputs, error) || !read_observed(job, error) ||
         !clv_study_plan(job->model, &job->study_options, &job->progress, &job->study, &job->comparison,
                         error) ||
-        !clv_commission_settle(commission, NULL, error)) {
+        !check_folder(job, error) || !clv_commission_settle(commission, NULL, error)) {
         return false;
     }
     add_observed(job);

@@ -49,14 +49,12 @@ static bool check_request(const clv_options *options, size_t path_count, clv_err
                       generates ? "generate" : "export-meshes");
 }
 
-static bool open_folder(work *job, clv_error *error) {
+static bool open_folder(work *job, const char *const *paths, size_t count, clv_error *error) {
     const clv_options *options = job->options;
     const clv_value *out = &options->values[CLV_OPTION_OUT];
     job->meshes = clv_options_flag(options, CLV_OPTION_EXPORT_MESHES) ? CLV_REPAIRED_MESHES : CLV_NO_MESHES;
     job->meshes = options->values[CLV_OPTION_GENERATE].given ? CLV_SYNTHETIC_MESHES : job->meshes;
-    return !out->given ||
-           clv_open_grains_folder(out->text, job->meshes, clv_options_flag(options, CLV_OPTION_OVERWRITE),
-                                  &job->output, error);
+    return !out->given || clv_open_grains_folder(options, paths, count, job->meshes, &job->output, error);
 }
 
 /* A bare size is in --unit, and is refused without it. */
@@ -144,16 +142,19 @@ static bool present(const work *job, clv_results **results, clv_error *error) {
 static bool survey(work *job, const char *const *paths, size_t count, clv_results **results,
                    clv_error *error) {
     job->surveyor = (clv_surveyor){&job->survey, clv_options_threads(job->options), &job->progress};
-    if (!check_request(job->options, count, error) || !open_folder(job, error) ||
+    if (!check_request(job->options, count, error) || !open_folder(job, paths, count, error) ||
         !load(job, paths, count, error) || !warn(job, error) || !clv_survey_describe(&job->surveyor, error)) {
         return false;
     }
     if (!is_accepted(job)) {
         return present(job, results, error) && refuse(job, error);
     }
-    return fit(job, error) && present(job, results, error) &&
-           (!job->options->values[CLV_OPTION_OUT].given ||
-            clv_fill_grains_folder(&job->surveyor, job->output.folder.string, job->meshes, *results, error));
+    if (!job->options->values[CLV_OPTION_OUT].given) {
+        return fit(job, error) && present(job, results, error);
+    }
+    return fit(job, error) && clv_register_scans(paths, count, &job->survey.set, &job->output, error) &&
+           present(job, results, error) &&
+           clv_fill_grains_folder(&job->surveyor, job->options, &job->output, job->meshes, *results, error);
 }
 
 clv_status clv_grains(const char *const *paths, size_t path_count, const clv_options *options,

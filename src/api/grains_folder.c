@@ -1,22 +1,17 @@
 #include "api/grains_folder.h"
 
-#include <errno.h>
-#include <fnmatch.h>
 #include <stdio.h>
-#include <string.h>
-#include <unistd.h>
 
 #include "base/memory.h"
+#include "io/relocation.h"
 #include "io/scan_files.h"
 #include "io/survey_csv.h"
 #include "report/contact_sheet.h"
 #include "report/survey_figures.h"
 
-#define FOUR_DIGITS "[0-9][0-9][0-9][0-9]"
-
 /* Numbered files in a folder of their own. */
 typedef struct series {
-    const char *folder, *pattern, *activity;
+    const char *folder, *activity; /* the folder ends in a slash */
     bool (*make)(const clv_surveyor *work, size_t index, clv_path *name, clv_text *file, clv_error *error);
 } series;
 
@@ -44,11 +39,10 @@ static bool make_synthetic(const clv_surveyor *work, size_t index, clv_path *nam
     return clv_write_scan_stl(scan, title, file, error);
 }
 
-static const series sheets = {"sheets", "sheet_" FOUR_DIGITS "*.svg", "drawing contact sheets", make_sheet};
+static const series sheets = {"sheets/", "drawing contact sheets", make_sheet};
 static const series mesh_series[] = {
-    [CLV_REPAIRED_MESHES] = {"repaired", FOUR_DIGITS "*.repaired.ply", "writing meshes", make_repaired},
-    [CLV_SYNTHETIC_MESHES] = {"synthetic", "synthetic_" FOUR_DIGITS "*.stl", "writing meshes",
-                              make_synthetic},
+    [CLV_REPAIRED_MESHES] = {"repaired/", "writing meshes", make_repaired},
+    [CLV_SYNTHETIC_MESHES] = {"synthetic/", "writing meshes", make_synthetic},
 };
 
 static const struct {
@@ -61,39 +55,47 @@ static const struct {
     {"clumps.csv", clv_tabulate_clumps},
 };
 
-bool clv_open_grains_folder(const char *folder, clv_mesh_export meshes, bool overwrite, clv_output *output,
-                            clv_error *error) {
+bool clv_open_grains_folder(const clv_options *options, const char *const *paths, size_t path_count,
+                            clv_mesh_export meshes, clv_output *output, clv_error *error) {
     const char *names[CLV_COUNT_OF(figures) + 5] = {"grains.json", "grains.csv", sheets.folder};
     for (size_t i = 0; i < CLV_COUNT_OF(figures); i++) {
         names[3 + i] = figures[i].name;
     }
     names[3 + CLV_COUNT_OF(figures)] = mesh_series[meshes].folder;
-    return clv_output_open(folder, names, overwrite, output, error);
-}
-
-static bool remove_file(const char *folder, const char *name, clv_error *error) {
-    clv_path path;
-    return clv_join_path(folder, name, &path, error) &&
-           (unlink(path.string) == 0 || errno == ENOENT ||
-            clv_fail(error, "%s cannot be replaced: %s", path.string, strerror(errno)));
-}
-
-/* What a longer series left behind would pass for part of the new one. */
-static bool remove_series(const char *folder, const char *pattern, clv_error *error) {
-    clv_notes names = {0};
-    bool ok = clv_list_folder(folder, &names, error);
-    for (size_t i = 0; ok && i < names.count; i++) {
-        ok = fnmatch(pattern, names.items[i], 0) != 0 || remove_file(folder, names.items[i], error);
+    bool ok = clv_output_open(options->values[CLV_OPTION_OUT].text, output, error);
+    for (size_t i = 0; ok && i < path_count; i++) {
+        ok = clv_output_spare(output, paths[i], error);
     }
-    clv_notes_free(&names);
+    return ok && clv_check_deliverable(output, names, CLV_PART_GRAINS, options, error);
+}
+
+bool clv_register_scans(const char *const *paths, size_t path_count, clv_scan_set *set, clv_output *output,
+                        clv_error *error) {
+    clv_relocation relocation;
+    clv_relocation_begin(&relocation, output->folder.string, NULL);
+    for (size_t i = 0; i < path_count; i++) {
+        if (paths[i][0] == '/') {
+            clv_relocate(&relocation, paths[i], false);
+        }
+    }
+    bool ok = clv_relocate_notes(&relocation, &set->warnings, error);
+    for (size_t i = 0; ok && i < set->count; i++) {
+        ok = clv_output_spare(output, set->scans[i].file, error) &&
+             clv_relocate_string(&relocation, &set->scans[i].file, error);
+    }
+    for (size_t i = 0; ok && i < set->refusal_count; i++) {
+        ok = clv_output_spare(output, set->refusals[i].file, error) &&
+             clv_relocate_string(&relocation, &set->refusals[i].file, error) &&
+             clv_relocate_string(&relocation, &set->refusals[i].reason, error);
+    }
+    clv_relocation_free(&relocation);
     return ok;
 }
 
 static bool write_series(const clv_surveyor *work, const char *parent, const series *files, size_t count,
                          clv_error *error) {
     clv_path folder, name;
-    bool ok = clv_join_path(parent, files->folder, &folder, error) && clv_make_folder(folder.string, error) &&
-              remove_series(folder.string, files->pattern, error);
+    bool ok = clv_join_path(parent, files->folder, &folder, error) && clv_make_folder(folder.string, error);
     for (size_t i = 0; ok && i < count; i++) {
         clv_text file = {0};
         ok = clv_report_progress(work->progress, files->activity, (double)i / (double)count, error) &&
@@ -120,26 +122,42 @@ static void list_files(const char *folder, const series *meshes, clv_text *table
     for (size_t i = 0; i < CLV_COUNT_OF(figures); i++) {
         clv_text_printf(table, ", %s", figures[i].name);
     }
-    clv_text_printf(table, ", %s/", sheets.folder);
+    clv_text_printf(table, ", %s", sheets.folder);
     if (meshes->folder) {
-        clv_text_printf(table, ", %s/", meshes->folder);
+        clv_text_printf(table, ", %s", meshes->folder);
     }
     clv_text_printf(table, "\n");
 }
 
-/* grains.json is removed first and written last, so that the folder is whole wherever it stands. */
-bool clv_fill_grains_folder(const clv_surveyor *work, const char *folder, clv_mesh_export meshes,
-                            clv_results *results, clv_error *error) {
+/* Meshes may be what scenarios run on, so they stay unless new ones take their folder. */
+static bool is_other_mesh(const void *written, const char *name) {
+    for (const series *meshes = &mesh_series[CLV_REPAIRED_MESHES];
+         meshes <= &mesh_series[CLV_SYNTHETIC_MESHES]; meshes++) {
+        if (meshes != written && clv_starts_with(name, meshes->folder)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool clv_fill_grains_folder(const clv_surveyor *work, const clv_options *options, clv_output *output,
+                            clv_mesh_export meshes, clv_results *results, clv_error *error) {
     const clv_survey *survey = work->survey;
+    const char *folder = output->staging.string;
+    const clv_delivery delivery = {.part = CLV_PART_GRAINS,
+                                   .index = "grains.json",
+                                   .keeps = is_other_mesh,
+                                   .context = &mesh_series[meshes]};
     size_t mesh_count = meshes == CLV_REPAIRED_MESHES ? survey->mesh_file_count : survey->set.count;
     bool ok =
-        remove_file(folder, "grains.json", error) && write_figures(survey, folder, error) &&
+        clv_output_stage(output, error) && write_figures(survey, folder, error) &&
         (meshes == CLV_NO_MESHES || write_series(work, folder, &mesh_series[meshes], mesh_count, error)) &&
         write_series(work, folder, &sheets, clv_contact_sheet_pages(survey), error) &&
         clv_write_file_in(folder, "grains.csv", &results->texts[CLV_FORMAT_CSV], error) &&
-        clv_write_file_in(folder, "grains.json", &results->texts[CLV_FORMAT_JSON], error);
+        clv_write_file_in(folder, delivery.index, &results->texts[CLV_FORMAT_JSON], error) &&
+        clv_deliver(output, &delivery, options, error);
     if (ok) {
-        list_files(folder, &mesh_series[meshes], &results->texts[CLV_FORMAT_TEXT]);
+        list_files(output->folder.string, &mesh_series[meshes], &results->texts[CLV_FORMAT_TEXT]);
     }
     return ok;
 }

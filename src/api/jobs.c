@@ -5,6 +5,7 @@
 
 #include "api/batch.h"
 #include "api/results.h"
+#include "base/draft.h"
 #include "io/json.h"
 #include "study/ticket.h"
 
@@ -96,17 +97,13 @@ static bool resume(const char *folder, const clv_options *options, clv_commissio
         return clv_refuse(error, "%s %s; give the output folder of the work that was stopped", folder,
                           clv_path_exists(folder) ? "is a file" : "does not exist");
     }
-    clv_output output;
-    if (!clv_output_open(folder, NULL, true, &output, error)) {
+    bool is_unfinished = false;
+    if (!clv_commission_reopen(folder, options, commission, &is_unfinished, error)) {
         return false;
     }
-    bool is_unfinished = clv_commission_is_in(folder);
-    if (!is_unfinished || !clv_commission_load(folder, options, commission, error)) {
-        clv_output_close(&output);
-        return !is_unfinished && show_finished(folder, results, error);
+    if (!is_unfinished) {
+        return show_finished(folder, results, error);
     }
-    commission->output = output;
-    commission->is_resumed = true;
     clv_options_warn(options, &commission->warnings, NULL);
     return studies[commission->kind].carry_out(commission, results, error);
 }
@@ -121,6 +118,11 @@ clv_status clv_resume(const char *folder, const clv_options *options, clv_result
 }
 
 static bool work(const char *folder, const char *job, const clv_options *options, clv_error *error) {
+    clv_store store;
+    if (clv_store_locate(folder, &store, error)) {
+        clv_refresh_folder(
+            store.folder.string); /* another node wrote the study, and may have left a checkpoint */
+    }
     clv_commission commission;
     bool ok = clv_commission_load(folder, options, &commission, error);
     if (!ok) {

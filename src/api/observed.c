@@ -1,10 +1,11 @@
 /* clv_measure: from a file to an observation, and from that to its texts and its folder. */
 #include "api/observed.h"
 
+#include "api/delivery.h"
 #include "api/results.h"
 #include "io/heap_record.h"
 #include "io/observation_json.h"
-#include "io/output.h"
+#include "io/relocation.h"
 #include "report/observation.h"
 #include "report/observation_table.h"
 
@@ -40,8 +41,32 @@ bool clv_observe_file(const char *path, const clv_options *options, clv_option u
     return ok;
 }
 
-static bool present(const clv_observation *observation, const char *folder, clv_results **results,
-                    clv_error *error) {
+static bool write_json(const clv_observation *observation, const char *folder, clv_text *text,
+                       clv_error *error) {
+    json_t *json = clv_observation_json(observation);
+    bool relocated = true;
+    if (folder && observation->file[0] == '/') {
+        clv_relocation relocation;
+        clv_relocation_begin(&relocation, folder, NULL);
+        clv_relocate(&relocation, observation->file, false);
+        relocated = clv_relocate_json(&relocation, json, error);
+        clv_relocation_free(&relocation);
+    }
+    return clv_json_write(json, text, error) && relocated;
+}
+
+static bool save(const clv_observation *observation, const clv_text *json, const clv_options *options,
+                 clv_output *output, clv_error *error) {
+    const clv_delivery delivery = {.part = CLV_PART_MEASURE, .index = output_names[0]};
+    return clv_output_stage(output, error) &&
+           clv_save_observation_figures(observation, output->staging.string, error) &&
+           clv_write_file_in(output->staging.string, output_names[0], json, error) &&
+           clv_deliver(output, &delivery, options, error);
+}
+
+static bool present(const clv_observation *observation, const clv_options *options, clv_output *output,
+                    clv_results **results, clv_error *error) {
+    const char *folder = options->values[CLV_OPTION_OUT].given ? output->folder.string : NULL;
     *results = clv_results_create(folder, error);
     if (!*results) {
         return false;
@@ -49,13 +74,12 @@ static bool present(const clv_observation *observation, const char *folder, clv_
     clv_text *table = &(*results)->texts[CLV_FORMAT_TEXT];
     clv_text *json = &(*results)->texts[CLV_FORMAT_JSON];
     clv_write_observation_table(observation, table);
-    if (!clv_json_write(clv_observation_json(observation), json, error)) {
+    if (!write_json(observation, folder, json, error)) {
         return false;
     }
     if (!folder) {
         clv_text_printf(table, "\nAdd --out DIR to see what was fitted.\n");
-    } else if (clv_save_observation_figures(observation, folder, error) &&
-               clv_write_file_in(folder, output_names[0], json, error)) {
+    } else if (save(observation, json, options, output, error)) {
         clv_text_printf(table, "\nWritten to %s: observed.json, observed.svg%s\n", folder,
                         observation->kind == CLV_RECORD_PROFILE ? "" : ", observed-plan.svg");
     } else {
@@ -69,14 +93,14 @@ static bool measure(const char *path, const clv_options *options, clv_results **
     const clv_value *geometry = &options->values[CLV_OPTION_GEOMETRY];
     clv_output output = {.lock = -1};
     clv_observation observation = {0};
-    bool ok =
-        (!out->given || clv_output_open(out->text, output_names,
-                                        clv_options_flag(options, CLV_OPTION_OVERWRITE), &output, error)) &&
-        clv_observe_file(path, options, CLV_OPTION_UNIT,
-                         geometry->given ? (clv_geometry)geometry->word : CLV_GEOMETRY_UNSTATED, &observation,
-                         error);
+    bool ok = (!out->given ||
+               (clv_output_open(out->text, &output, error) && clv_output_spare(&output, path, error) &&
+                clv_check_deliverable(&output, output_names, CLV_PART_MEASURE, options, error))) &&
+              clv_observe_file(path, options, CLV_OPTION_UNIT,
+                               geometry->given ? (clv_geometry)geometry->word : CLV_GEOMETRY_UNSTATED,
+                               &observation, error);
     clv_options_warn(options, &observation.warnings, NULL);
-    ok = ok && present(&observation, out->given ? output.folder.string : NULL, results, error);
+    ok = ok && present(&observation, options, &output, results, error);
     clv_observation_free(&observation);
     clv_output_close(&output);
     return ok;

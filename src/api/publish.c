@@ -1,70 +1,83 @@
 #include "api/publish.h"
 
+#include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
-#include "base/tree.h"
-#include "io/run_files.h"
-#include "report/observation.h"
-
-#define RUNS_FOLDER "runs"
-
-/* results.json is removed first and put in place last, so that the folder is whole wherever it stands. */
-const char *const clv_output_names[] = {"results.json",        "results.csv",       "summary.csv",
-                                        "profiles.svg",        "profiles.csv",      RUNS_FOLDER,
-                                        CLV_OBSERVATION_FILES, CLV_REPORT_FILE,     CLV_FIGURES_FOLDER,
-                                        CLV_SCENARIO_FILE,     CLV_CALIBRATED_FILE, NULL};
-
-static bool is_folder_name(const char *name) {
-    return strcmp(name, RUNS_FOLDER) == 0 || strcmp(name, CLV_FIGURES_FOLDER) == 0;
+static bool check_names(const clv_output *output, const char *const *names, bool may_replace,
+                        clv_error *error) {
+    return clv_output_check_room(output, names, error) &&
+           (may_replace ||
+            clv_output_check_unused(output, names, CLV_PART_RESULTS | CLV_PART_REPORT | CLV_PART_RUN, error));
 }
 
-/* What stands in the report's way costs only the report, and gets a warning then. */
-static bool is_of_the_report(const char *name) {
-    return strcmp(name, CLV_REPORT_FILE) == 0 || strcmp(name, CLV_FIGURES_FOLDER) == 0 ||
-           strcmp(name, CLV_SCENARIO_FILE) == 0;
+/* The scenario that is being run says what the resolved one would, unless keys were set beside it. */
+static bool check_scenario(const clv_commission *commission, clv_error *error) {
+    const char *file = commission->settings->file;
+    clv_entry entry = clv_entry_at(commission->output.folder.string, CLV_SCENARIO_FILE);
+    bool is_being_run = file && strcmp(clv_base_name(file), CLV_SCENARIO_FILE) == 0 &&
+                        clv_output_spares(&commission->output, entry.path.string);
+    return commission->is_resumed || (is_being_run && !commission->has_keys_set) ||
+           clv_output_check_file(&commission->output, CLV_SCENARIO_FILE, error);
 }
 
-bool clv_check_nothing_in_the_way(const char *folder, clv_error *error) {
-    for (const char *const *name = clv_output_names; *name; name++) {
-        clv_path path;
-        if (!clv_join_path(folder, *name, &path, error)) {
-            return false;
-        }
-        bool is_folder = clv_is_folder(path.string);
-        if (!is_of_the_report(*name) && clv_path_exists(path.string) && is_folder != is_folder_name(*name)) {
-            return clv_refuse(error, "%s is a %s, and the results need a %s of that name; move it away",
-                              path.string, is_folder ? "folder" : "file", is_folder ? "file" : "folder");
-        }
+static bool check_link_folders(const clv_commission *commission, clv_error *error) {
+    const clv_relocation *relocation = &commission->relocation;
+    bool ok = true;
+    for (size_t i = 0; ok && i < relocation->distant_folders.count; i++) {
+        char name[32];
+        snprintf(name, sizeof name, CLV_INPUTS_FOLDER "/%zu/", i + 1);
+        ok = clv_output_check_room(&commission->output, (const char *const[]){name, NULL}, error);
     }
-    return true;
+    return ok;
 }
 
-/* A scenario may be the very one that is being run, so only its own kind of work removes it. */
-static bool remove_earlier(const clv_commission *commission, const clv_notes *kept_runs, clv_error *error) {
-    const char *folder = commission->output.folder.string;
-    for (const char *const *name = clv_output_names; *name; name++) {
-        clv_path path;
-        if (!clv_join_path(folder, *name, &path, error)) {
-            return false;
-        }
-        if (!is_folder_name(*name) && !is_of_the_report(*name) &&
-            (strcmp(*name, CLV_CALIBRATED_FILE) != 0 || commission->kind == CLV_CALIBRATE)) {
-            (void)unlink(path.string);
-        }
+bool clv_check_publishable(const clv_commission *commission, const char *const *further, bool may_replace,
+                           clv_error *error) {
+    const char *const names[] = {CLV_RESULTS_FILE,
+                                 "results.csv",
+                                 CLV_REPORT_FILE,
+                                 CLV_FIGURES_FOLDER "/",
+                                 CLV_RUNS_FOLDER "/",
+                                 commission->kind != CLV_COMPARE ? "summary.csv" : NULL,
+                                 commission->kind == CLV_CALIBRATE ? CLV_CALIBRATED_FILE : NULL,
+                                 NULL};
+    return check_names(&commission->output, names, may_replace, error) &&
+           (!further || check_names(&commission->output, further, may_replace, error)) &&
+           check_scenario(commission, error) && check_link_folders(commission, error);
+}
+
+typedef struct survivors {
+    const clv_notes *runs;
+    bool calibrated_file; /* took many runs to find, so only another calibration replaces it */
+} survivors;
+
+static bool survives(const void *context, const char *name) {
+    const survivors *kept = context;
+    if (!kept->runs || !clv_starts_with(name, CLV_RUNS_FOLDER "/")) {
+        return kept->calibrated_file && strcmp(name, CLV_CALIBRATED_FILE) == 0;
     }
-    return clv_remove_report(folder, error) && clv_remove_run_folders(folder, kept_runs, error);
+    clv_path run;
+    name += strlen(CLV_RUNS_FOLDER "/");
+    snprintf(run.string, sizeof run.string, "%.*s", (int)strcspn(name, "/"), name);
+    return clv_sorted_notes_hold(kept->runs, run.string);
 }
 
-bool clv_publish(const clv_commission *commission, const char *staging, const clv_notes *kept_runs,
-                 const char *files, clv_text *table, clv_error *error) {
-    const char *folder = commission->output.folder.string;
-    if (!clv_check_nothing_in_the_way(folder, error) || !remove_earlier(commission, kept_runs, error) ||
-        !clv_move_into(staging, folder, clv_output_names[0], error)) {
+bool clv_publish(clv_commission *commission, const clv_notes *kept_runs, const char *files, clv_text *table,
+                 clv_error *error) {
+    clv_output *output = &commission->output;
+    const clv_delivery delivery = {.part = CLV_PART_RESULTS,
+                                   .also_replaces = CLV_PART_REPORT,
+                                   .index = CLV_RESULTS_FILE,
+                                   .keeps = survives,
+                                   .context = &(survivors){kept_runs, commission->kind != CLV_CALIBRATE}};
+    if (!clv_link_distant_inputs(&commission->relocation, output->staging.string, error) ||
+        !clv_deliver(output, &delivery, commission->options, error) ||
+        !clv_output_remove_runs(output, &delivery, error)) {
+        commission->was_obstructed = true;
         return false;
     }
-    clv_remove_tree(staging);
-    bool reported = clv_report_after_runs(folder, commission->options);
-    clv_text_printf(table, "\nWritten to %s: %s%s\n", folder, reported ? CLV_REPORT_FILE ", " : "", files);
+    bool reported = clv_report_after_runs(output, commission->options);
+    clv_text_printf(table, "\nWritten to %s: %s%s\n", output->folder.string,
+                    reported ? CLV_REPORT_FILE ", " : "", files);
     return true;
 }

@@ -1,21 +1,26 @@
 #include "api/report.h"
 
 #include "api/results.h"
-#include "io/output.h"
 
-static bool write_report(const char *folder, const clv_options *options, clv_error *error) {
-    clv_report_options wishes = {.limit = (size_t)(1e6 * options->values[CLV_OPTION_MAX_SIZE].number),
-                                 .overwrite = clv_options_flag(options, CLV_OPTION_OVERWRITE)};
+static bool write_report(clv_output *output, const clv_options *options, clv_error *error) {
+    const clv_report_options wishes = {.limit = (size_t)(1e6 * options->values[CLV_OPTION_MAX_SIZE].number),
+                                       .overwrite = clv_options_flag(options, CLV_OPTION_OVERWRITE)};
+    const clv_delivery delivery = {
+        .part = CLV_PART_REPORT, .index = CLV_REPORT_FILE, .dispensable = CLV_SCENARIO_FILE};
     clv_notes gaps = {0};
-    bool ok = clv_write_report(folder, &wishes, &gaps, error);
-    clv_options_warn(options, &gaps, NULL);
+    bool ok = clv_output_stage(output, error) &&
+              clv_write_report(output->folder.string, output->staging.string, &wishes, &gaps, error) &&
+              clv_deliver(output, &delivery, options, error);
+    if (ok) {
+        clv_options_warn(options, &gaps, NULL);
+    }
     clv_notes_free(&gaps);
     return ok;
 }
 
-bool clv_report_after_runs(const char *folder, const clv_options *options) {
+bool clv_report_after_runs(clv_output *output, const clv_options *options) {
     clv_error error = {0};
-    if (write_report(folder, options, &error)) {
+    if (write_report(output, options, &error)) {
         return true;
     }
     clv_error_prefix(&error, "the results are saved, but not their report: ");
@@ -31,13 +36,11 @@ static bool rebuild(const char *folder, const clv_options *options, clv_results 
         return clv_refuse(error, "%s %s; give the output folder of `compare` or `run`", folder,
                           clv_path_exists(folder) ? "is a file" : "does not exist");
     }
-    clv_output output;
+    clv_output output = {.lock = -1};
     clv_path page;
-    if (!clv_join_path(folder, CLV_REPORT_FILE, &page, error) ||
-        !clv_output_open(folder, NULL, true, &output, error)) {
-        return false;
-    }
-    *results = write_report(folder, options, error) ? clv_results_create(folder, error) : NULL;
+    bool ok = clv_join_path(folder, CLV_REPORT_FILE, &page, error) &&
+              clv_output_open(folder, &output, error) && write_report(&output, options, error);
+    *results = ok ? clv_results_create(folder, error) : NULL;
     clv_output_close(&output);
     if (*results) {
         clv_text_printf(&(*results)->texts[CLV_FORMAT_TEXT], "Written: %s\n", page.string);

@@ -95,7 +95,7 @@ static bool plan(clv_commission *commission, clv_batch *batch, const clv_progres
     return ok;
 }
 
-static bool present(const clv_commission *commission, const clv_batch *batch, const char *failure,
+static bool present(clv_commission *commission, const clv_batch *batch, const char *failure,
                     clv_results **results, clv_error *error) {
     clv_text title = {0};
     const clv_notes *keys = &batch->points->keys;

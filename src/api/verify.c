@@ -1,11 +1,10 @@
 /* clv_verify: from the names of cases to their findings, and from those to the texts and the folder. */
 #include "verify/verify.h"
 
-#include "api/options.h"
+#include "api/delivery.h"
 #include "api/results.h"
-#include "io/output.h"
 
-static const char *const output_names[] = {"verify.json", "verify.csv", "figures", NULL};
+static const char *const output_names[] = {"verify.json", "verify.csv", "figures/", NULL};
 
 typedef struct work {
     const clv_options *options;
@@ -14,24 +13,26 @@ typedef struct work {
     clv_output output;
 } work;
 
-/* verify.json goes last, so that the folder is whole wherever it stands. */
-static bool save(const work *job, clv_text *texts, clv_error *error) {
-    const char *folder = job->output.folder.string;
+static bool save(work *job, clv_text *texts, clv_error *error) {
+    const char *folder = job->output.staging.string;
     clv_path figures;
-    bool ok = clv_join_path(folder, "figures", &figures, error) && clv_make_folder(figures.string, error);
+    bool ok = clv_output_stage(&job->output, error) && clv_join_path(folder, "figures", &figures, error) &&
+              clv_make_folder(figures.string, error);
     for (size_t i = 0; ok && i < job->findings.figure_count; i++) {
         ok = clv_figure_save(&job->findings.figures[i], figures.string, error);
     }
     ok = ok && clv_write_file_in(folder, "verify.csv", &texts[CLV_FORMAT_CSV], error) &&
-         clv_write_file_in(folder, "verify.json", &texts[CLV_FORMAT_JSON], error);
+         clv_write_file_in(folder, "verify.json", &texts[CLV_FORMAT_JSON], error) &&
+         clv_deliver(&job->output, &(clv_delivery){.part = CLV_PART_VERIFY, .index = "verify.json"},
+                     job->options, error);
     if (ok) {
         clv_text_printf(&texts[CLV_FORMAT_TEXT], "\nWritten to %s: verify.json, verify.csv, figures\n",
-                        folder);
+                        job->output.folder.string);
     }
     return ok;
 }
 
-static bool present(const work *job, const char *failure, clv_results **results, clv_error *error) {
+static bool present(work *job, const char *failure, clv_results **results, clv_error *error) {
     *results = clv_results_create(job->output.folder.string, error);
     if (!*results) {
         return false;
@@ -46,8 +47,8 @@ static bool present(const work *job, const char *failure, clv_results **results,
 
 static bool run(work *job, clv_results **results, clv_error *error) {
     const clv_options *options = job->options;
-    if (!clv_output_open(options->values[CLV_OPTION_OUT].text, output_names,
-                         clv_options_flag(options, CLV_OPTION_OVERWRITE), &job->output, error)) {
+    if (!clv_output_open(options->values[CLV_OPTION_OUT].text, &job->output, error) ||
+        !clv_check_deliverable(&job->output, output_names, CLV_PART_VERIFY, options, error)) {
         return false;
     }
     const clv_progress progress = clv_options_progress(options);

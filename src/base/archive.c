@@ -1,6 +1,7 @@
 /* An archive's frame: its signature, and chunks with their checksums. */
 #include "base/archive.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <zlib.h>
 
@@ -74,6 +75,23 @@ bool clv_archive_read(const char *path, clv_archive *archive, clv_error *error) 
     clv_text bytes;
     *archive = (clv_archive){0};
     return clv_read_file(path, SIZE_MAX - 1, &bytes, error) && clv_archive_open(&bytes, archive, error);
+}
+
+bool clv_resembles_archive(const char *path) {
+    FILE *file = fopen(path, "rbe");
+    if (!file) {
+        return false;
+    }
+    char start[SIGNATURE_SIZE];
+    size_t length = fread(start, 1, sizeof start, file);
+    chunk_head last;
+    const chunk_head end = {.version = 1, .name = "end"};
+    bool resembles =
+        (!ferror(file) && memcmp(start, SIGNATURE, length) == 0) ||
+        (fseek(file, -(long)sizeof last, SEEK_END) == 0 && fread(&last, sizeof last, 1, file) == 1 &&
+         last.version == end.version && memcmp(last.name, end.name, sizeof end.name) == 0);
+    (void)fclose(file);
+    return resembles;
 }
 
 static void close_chunk(clv_archive *archive) {

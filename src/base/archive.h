@@ -63,6 +63,9 @@ typedef struct clv_archive {
 bool clv_archive_open(clv_text *bytes, clv_archive *archive, clv_error *error);
 bool clv_archive_read(const char *path, clv_archive *archive, clv_error *error);
 
+/* Whether a file is an archive, sound or not: it begins or ends as one does, or it is empty. */
+bool clv_resembles_archive(const char *path);
+
 /* Ends a saved archive, whose `bytes` are then the file. */
 bool clv_archive_seal(clv_archive *archive, clv_error *error);
 

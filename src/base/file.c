@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/draft.h"
 #include "base/memory.h"
 
 static bool read_all(int file, size_t limit, clv_text *contents, clv_error *error) {
@@ -52,7 +53,7 @@ bool clv_read_from_disk(const char *path, size_t limit, clv_text *contents, clv_
 }
 
 static bool write_synced(const char *path, const clv_text *contents) {
-    FILE *file = fopen(path, "wbe");
+    FILE *file = fopen(path, "wbxe");
     if (!file) {
         return false;
     }
@@ -62,31 +63,21 @@ static bool write_synced(const char *path, const clv_text *contents) {
 }
 
 bool clv_write_file(const char *path, const clv_text *contents, clv_error *error) {
-    if (!clv_text_check(contents, error)) {
+    clv_path draft;
+    if (!clv_text_check(contents, error) || !clv_draft_path(clv_parent_path(path).string, &draft, error)) {
         return false;
     }
-    char draft[CLV_PATH_SIZE + 32];
-    snprintf(draft, sizeof draft, "%s.%ld" CLV_DRAFT_ENDING, path, (long)gettid());
-    if (write_synced(draft, contents) && rename(draft, path) == 0) {
+    if (write_synced(draft.string, contents) && rename(draft.string, path) == 0) {
         return true;
     }
     clv_error_set(error, CLV_FAILED, "%s cannot be written: %s", path, strerror(errno));
-    unlink(draft);
+    unlink(draft.string);
     return false;
 }
 
 bool clv_write_file_in(const char *folder, const char *name, const clv_text *contents, clv_error *error) {
     clv_path path;
     return clv_join_path(folder, name, &path, error) && clv_write_file(path.string, contents, error);
-}
-
-bool clv_remove_in(const char *folder, const char *name, clv_error *error) {
-    clv_path path;
-    if (!clv_join_path(folder, name, &path, error)) {
-        return false;
-    }
-    (void)remove(path.string);
-    return true;
 }
 
 bool clv_make_folder(const char *path, clv_error *error) {
@@ -102,6 +93,17 @@ bool clv_make_folder(const char *path, clv_error *error) {
         *slash = '/';
     }
     return clv_is_folder(path) || clv_refuse(error, "'%s' is not a folder", path);
+}
+
+bool clv_make_fresh_folder(const char *stem, clv_path *made, clv_error *error) {
+    snprintf(made->string, sizeof made->string, "%s", stem);
+    for (unsigned number = 2; mkdir(made->string, 0777) != 0; number++) {
+        if (errno != EEXIST) {
+            return clv_fail(error, "the folder %s cannot be made: %s", made->string, strerror(errno));
+        }
+        snprintf(made->string, sizeof made->string, "%s-%u", stem, number);
+    }
+    return true;
 }
 
 bool clv_is_folder(const char *path) {
@@ -150,6 +152,13 @@ bool clv_join_path(const char *folder, const char *name, clv_path *joined, clv_e
 const char *clv_base_name(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
+}
+
+clv_path clv_parent_path(const char *path) {
+    clv_path parent;
+    int length = (int)(clv_base_name(path) - path);
+    snprintf(parent.string, sizeof parent.string, "%.*s", length > 1 ? length - 1 : length, path);
+    return parent;
 }
 
 bool clv_has_extension(const char *path, const char *extension) {

@@ -6,6 +6,7 @@
 
 #include "base/hash.h"
 #include "base/memory.h"
+#include "base/relative_path.h"
 
 static _Thread_local clv_kept_files *keeping;
 
@@ -29,13 +30,15 @@ clv_path clv_locate(const clv_kept_files *files, const char *path) {
     return located;
 }
 
-clv_path clv_absolute_path(const char *path) {
-    clv_path located = clv_locate(keeping, path), absolute;
-    if (!realpath(located.string, absolute.string)) {
-        (void)clv_join_path(keeping && keeping->folder ? keeping->folder : "", path, &absolute,
-                            &(clv_error){0});
-    }
+clv_path clv_anchored_path(const clv_kept_files *files, const char *path) {
+    clv_path here = clv_real_path("."), absolute;
+    (void)clv_join_path(files && files->folder ? files->folder : here.string, path, &absolute,
+                        &(clv_error){0});
     return absolute;
+}
+
+clv_path clv_absolute_path(const char *path) {
+    return clv_anchored_path(keeping, path);
 }
 
 static const clv_kept_file *find_or_read(clv_kept_files *files, const char *path, size_t limit,

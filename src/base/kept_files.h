@@ -21,8 +21,12 @@ typedef struct clv_kept_files {
  * Readers lie deep in several rooms, and this spares each of them an argument. */
 void clv_keep_files(clv_kept_files *files);
 
-/* The path as it is to be opened now, and the same from the root with its links resolved where it exists. */
+/* The path as it is to be opened now. */
 clv_path clv_locate(const clv_kept_files *files, const char *path);
+
+/* The path from the root: by the folder of `files`, or by that of those that are being kept. Without either
+ * it is by the working folder. */
+clv_path clv_anchored_path(const clv_kept_files *files, const char *path);
 clv_path clv_absolute_path(const char *path);
 
 /* Sets the folder, unless it is set. */

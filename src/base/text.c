@@ -93,6 +93,20 @@ void clv_notes_add(clv_notes *notes, const char *format, ...) {
     }
 }
 
+static int in_byte_order(const void *a, const void *b) {
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+void clv_notes_sort(clv_notes *notes) {
+    if (notes->count > 0) {
+        qsort(notes->items, notes->count, sizeof(char *), in_byte_order);
+    }
+}
+
+bool clv_sorted_notes_hold(const clv_notes *notes, const char *note) {
+    return notes->count > 0 && bsearch(&note, notes->items, notes->count, sizeof(char *), in_byte_order);
+}
+
 void clv_notes_free(clv_notes *notes) {
     for (size_t i = 0; i < notes->count; i++) {
         free(notes->items[i]);

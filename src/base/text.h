@@ -33,4 +33,8 @@ typedef struct clv_notes {
 
 /* Adds the message unless the list holds it already. */
 void clv_notes_add(clv_notes *notes, const char *format, ...) CLV_PRINTF(2);
+
+/* Into byte order, which the search needs. */
+void clv_notes_sort(clv_notes *notes);
+bool clv_sorted_notes_hold(const clv_notes *notes, const char *note);
 void clv_notes_free(clv_notes *notes);

@@ -1,64 +1,65 @@
 #include "base/tree.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-enum { OPEN_FOLDERS_MAX = 16 };
-
-static int remove_entry(const char *path, const struct stat *facts, int kind, struct FTW *place) {
-    (void)facts, (void)kind, (void)place;
-    (void)remove(path);
-    return 0;
+static clv_entry_kind kind_of(const char *path) {
+    struct stat facts;
+    if (strcmp(clv_base_name(path), "..") == 0) {
+        return CLV_ENTRY_OTHER;
+    }
+    if (lstat(path, &facts) != 0) {
+        return errno == ENOENT ? CLV_ENTRY_ABSENT : CLV_ENTRY_OTHER;
+    }
+    return S_ISREG(facts.st_mode)   ? CLV_ENTRY_FILE
+           : S_ISDIR(facts.st_mode) ? CLV_ENTRY_FOLDER
+           : S_ISLNK(facts.st_mode) ? CLV_ENTRY_LINK
+                                    : CLV_ENTRY_OTHER;
 }
 
-void clv_remove_tree(const char *path) {
-    (void)nftw(path, remove_entry, OPEN_FOLDERS_MAX, FTW_DEPTH | FTW_PHYS);
+clv_entry clv_entry_at(const char *folder, const char *name) {
+    clv_entry entry = {.kind = CLV_ENTRY_OTHER};
+    if (name[0] == '/' || !clv_join_path(folder, name, &entry.path, &(clv_error){0})) {
+        return entry;
+    }
+    char *path = entry.path.string;
+    for (char *slash = path + strlen(path) - strlen(name); (slash = strchr(slash, '/')); slash++) {
+        *slash = '\0';
+        entry.kind = kind_of(path);
+        if (entry.kind != CLV_ENTRY_FOLDER && entry.kind != CLV_ENTRY_ABSENT) {
+            entry.is_ancestor = true;
+            return entry;
+        }
+        *slash = '/';
+    }
+    entry.kind = kind_of(path);
+    return entry;
 }
 
-void clv_remove_ending_in(const char *folder, const char *ending) {
-    DIR *listing = opendir(folder);
-    for (const struct dirent *entry = NULL; listing && (entry = readdir(listing));) {
-        if (clv_ends_with(entry->d_name, ending)) {
-            (void)unlinkat(dirfd(listing), entry->d_name, 0);
+const char *clv_entry_noun(const clv_entry *entry) {
+    static const char *const nouns[] = {[CLV_ENTRY_ABSENT] = "missing file",
+                                        [CLV_ENTRY_FILE] = "file",
+                                        [CLV_ENTRY_FOLDER] = "folder",
+                                        [CLV_ENTRY_LINK] = "link",
+                                        [CLV_ENTRY_OTHER] = "special or unreadable file"};
+    return nouns[entry->kind];
+}
+
+bool clv_lies_in(const char *name, const char *folder) {
+    size_t length = strlen(folder);
+    return strncmp(name, folder, length) == 0 && (name[length] == '\0' || name[length] == '/');
+}
+
+void clv_prune_above(const char *folder, const char *name) {
+    for (clv_path parent = clv_parent_path(name); parent.string[0]; parent = clv_parent_path(parent.string)) {
+        clv_entry entry = clv_entry_at(folder, parent.string);
+        if (entry.kind != CLV_ENTRY_FOLDER || rmdir(entry.path.string) != 0) {
+            return;
         }
     }
-    if (listing) {
-        closedir(listing);
-    }
-}
-
-static bool move_entry(const char *from, const char *to, const char *name, clv_error *error) {
-    clv_path source, target;
-    if (!clv_join_path(from, name, &source, error) || !clv_join_path(to, name, &target, error)) {
-        return false;
-    }
-    if (clv_is_folder(source.string) && clv_is_folder(target.string)) {
-        return clv_move_into(source.string, target.string, "", error);
-    }
-    return rename(source.string, target.string) == 0 ||
-           clv_fail(error, "%s cannot be written: %s", target.string, strerror(errno));
-}
-
-bool clv_move_into(const char *from, const char *to, const char *last, clv_error *error) {
-    struct dirent **entries = NULL;
-    int count = scandir(from, &entries, NULL, NULL);
-    bool ok = count >= 0 || clv_fail(error, "the folder %s cannot be read: %s", from, strerror(errno));
-    for (int i = 0; i < count; i++) {
-        const char *name = entries[i]->d_name;
-        bool is_passed_over = strcmp(name, ".") == 0 || strcmp(name, "..") == 0 || strcmp(name, last) == 0;
-        ok = ok && (is_passed_over || move_entry(from, to, name, error));
-        free(entries[i]);
-    }
-    free(entries);
-    ok = ok && (!last[0] || move_entry(from, to, last, error));
-    clv_sync_folder(to);
-    return ok;
 }
 
 void clv_sync_folder(const char *path) {

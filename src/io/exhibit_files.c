@@ -77,7 +77,6 @@ static void write_table(const clv_exhibit *table, clv_text *csv) {
     }
 }
 
-/* The list comes first, so that no file is left that a later run would not know to remove. */
 bool clv_save_exhibits(const clv_exhibits *exhibits, const char *folder, clv_error *error) {
     bool ok = exhibits->count == 0 || save_list(exhibits, folder, error);
     for (size_t i = 0; ok && i < exhibits->count; i++) {
@@ -161,27 +160,4 @@ bool clv_read_exhibit_list(const char *folder, clv_exhibits *exhibits, clv_error
                 (parse_list(&text, exhibits, error) || clv_fail_at(error, "%s: ", path.string))));
     clv_text_free(&text);
     return ok;
-}
-
-static bool remove_exhibit(const char *folder, const clv_exhibit *exhibit, clv_error *error) {
-    clv_path path;
-    if (!clv_exhibit_path(folder, exhibit, &path, error)) {
-        return false;
-    }
-    (void)remove(path.string);
-    if (clv_exhibit_width(exhibit) == 0) {
-        clv_remove_projection(path.string);
-    }
-    return true;
-}
-
-bool clv_remove_exhibits(const char *folder, clv_error *error) {
-    clv_exhibits listed = {0};
-    (void)clv_read_exhibit_list(folder, &listed, &(clv_error){0}); /* a damaged list must not stop a run */
-    bool ok = true;
-    for (size_t i = 0; ok && i < listed.count; i++) {
-        ok = remove_exhibit(folder, &listed.items[i], error);
-    }
-    clv_exhibits_free(&listed);
-    return ok && clv_remove_in(folder, LIST_FILE, error);
 }

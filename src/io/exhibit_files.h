@@ -7,9 +7,6 @@
 /* Writes nothing where there are none. */
 bool clv_save_exhibits(const clv_exhibits *exhibits, const char *folder, clv_error *error);
 
-/* Removes the list, and the files that it names. */
-bool clv_remove_exhibits(const char *folder, clv_error *error);
-
 /* The descriptions without their data: `row_count` says how many rows each table's file should have. A folder
  * without a list has none. Free them whatever the outcome. */
 bool clv_read_exhibit_list(const char *folder, clv_exhibits *exhibits, clv_error *error);

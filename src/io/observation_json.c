@@ -64,14 +64,20 @@ static bool read_setting(json_t *object, clv_heap_record *record) {
     return false;
 }
 
+clv_path clv_surface_json_path(const char *grid_path) {
+    clv_path path;
+    snprintf(path.string, sizeof path.string, "%.*s.json", (int)clv_stem_length(grid_path), grid_path);
+    return path;
+}
+
 bool clv_read_surface_json(const char *grid_path, clv_heap_record *record) {
     enum { BYTES_MAX = 4096 };
-    char path[CLV_PATH_SIZE + 8];
-    snprintf(path, sizeof path, "%.*s.json", (int)clv_stem_length(grid_path), grid_path);
+    clv_path path = clv_surface_json_path(grid_path);
     clv_text text;
     clv_error absent;
-    json_t *object =
-        clv_read_file(path, BYTES_MAX, &text, &absent) ? json_loads(clv_text_string(&text), 0, NULL) : NULL;
+    json_t *object = clv_read_file(path.string, BYTES_MAX, &text, &absent)
+                         ? json_loads(clv_text_string(&text), 0, NULL)
+                         : NULL;
     bool found = object && read_setting(object, record);
     json_decref(object);
     clv_text_free(&text);

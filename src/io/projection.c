@@ -29,10 +29,6 @@ bool clv_save_projection(const char *projection, const char *raster, clv_error *
     return ok;
 }
 
-void clv_remove_projection(const char *raster) {
-    (void)remove(path_beside(raster).string);
-}
-
 /* Feet have many names, but their size follows the name, as in UNIT["Foot_US",0.3048006096]. */
 static bool has_unit_of_feet(const char *projection) {
     for (const char *unit = projection; (unit = strstr(unit, "UNIT[")); unit++) {

@@ -7,7 +7,6 @@
 char *clv_read_projection(const char *raster);
 
 bool clv_save_projection(const char *projection, const char *raster, clv_error *error);
-void clv_remove_projection(const char *raster);
 
 /* Refuses well-known text whose coordinates or heights are in degrees or feet. */
 bool clv_check_metres(const char *projection, clv_error *error);

@@ -94,16 +94,3 @@ bool clv_save_record_files(const clv_run_result *run, const char *run_folder, cl
            (!record->wanted.vtk || clv_save_vtk(record, run_folder, error)) &&
            (!record->wanted.stl || save_deposit(record, run_folder, error));
 }
-
-bool clv_remove_record_files(const char *run_folder, clv_error *error) {
-    bool ok = clv_remove_in(run_folder, CLV_REPLAY_INDEX, error) &&
-              clv_remove_in(run_folder, CLV_REPLAY_DATA, error) &&
-              clv_remove_in(run_folder, DEPOSIT_FILE, error);
-    for (size_t i = 0; ok && i < CLV_COUNT_OF(soil_files); i++) {
-        ok = clv_remove_in(run_folder, soil_files[i].name, error);
-    }
-    for (size_t i = 0; ok && i < CLV_COUNT_OF(grain_files); i++) {
-        ok = clv_remove_in(run_folder, grain_files[i].name, error);
-    }
-    return ok && clv_remove_vtk(run_folder, error);
-}

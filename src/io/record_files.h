@@ -6,4 +6,3 @@
 bool clv_save_record_files(const clv_run_result *run, const char *run_folder, clv_error *error);
 
 /* Removes only files of ours. */
-bool clv_remove_record_files(const char *run_folder, clv_error *error);

@@ -75,8 +75,7 @@ json_t *clv_versions_json(void) {
                      CLV_COMPILER_VERSION);
 }
 
-bool clv_write_results_json(const clv_comparison *comparison, const clv_model *model, const char *failure,
-                            clv_text *text, clv_error *error) {
+json_t *clv_results_json(const clv_comparison *comparison, const clv_model *model, const char *failure) {
     json_t *runs = json_array();
     json_t *summaries = json_array();
     json_t *differences = json_array();
@@ -96,6 +95,5 @@ bool clv_write_results_json(const clv_comparison *comparison, const clv_model *m
                              clv_settings_json(model->settings), "versions", clv_versions_json());
     root = clv_json_set(root, "title", clv_json_string(model->network.title.bytes));
     root = clv_json_set(root, "observed", clv_observation_json(comparison->observed));
-    root = clv_json_set(root, "command", clv_json_string(comparison->command.bytes));
-    return clv_json_write(root, text, error);
+    return clv_json_set(root, "command", clv_json_string(comparison->command.bytes));
 }

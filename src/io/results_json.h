@@ -15,5 +15,4 @@ json_t *clv_run_json(const clv_run_result *run);
 json_t *clv_summary_json(const clv_summary *summary);
 
 /* `failure` says why the comparison stopped early, or is NULL. */
-bool clv_write_results_json(const clv_comparison *comparison, const clv_model *model, const char *failure,
-                            clv_text *text, clv_error *error);
+json_t *clv_results_json(const clv_comparison *comparison, const clv_model *model, const char *failure);

@@ -1,7 +1,6 @@
 #include "io/run_files.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 #include "base/file.h"
 #include "io/ascii_grid.h"
@@ -56,51 +55,16 @@ static void write_series(const clv_series *series, clv_text *text) {
     }
 }
 
-bool clv_save_run_folder(const clv_run_result *run, const char *output_folder, clv_error *error) {
+bool clv_save_run_files(const clv_run_result *run, const char *folder, clv_error *error) {
     clv_text series = {0};
     clv_text surface = {0};
     write_series(&run->series, &series);
     clv_write_ascii_grid(&run->heap.surface, &surface);
-    clv_path folder;
-    bool ok =
-        clv_join_path(output_folder, run->dir, &folder, error) && clv_make_folder(folder.string, error) &&
-        clv_write_file_in(folder.string, CLV_SERIES_FILE, &series, error) &&
-        (!run->heap.surface.heights || (clv_write_file_in(folder.string, CLV_SURFACE_FILE, &surface, error) &&
-                                        clv_save_surface_json(&run->heap, folder.string, error))) &&
-        clv_save_exhibits(&run->exhibits, folder.string, error) &&
-        clv_save_record_files(run, folder.string, error);
+    bool ok = clv_write_file_in(folder, CLV_SERIES_FILE, &series, error) &&
+              (!run->heap.surface.heights || (clv_write_file_in(folder, CLV_SURFACE_FILE, &surface, error) &&
+                                              clv_save_surface_json(&run->heap, folder, error))) &&
+              clv_save_exhibits(&run->exhibits, folder, error) && clv_save_record_files(run, folder, error);
     clv_text_free(&series);
     clv_text_free(&surface);
-    return ok;
-}
-
-static bool is_among(const char *name, const clv_notes *names) {
-    for (size_t i = 0; names && i < names->count; i++) {
-        if (strcmp(names->items[i], name) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* The empty name is the folder itself, and never a link to one. */
-static bool remove_run(const char *runs, const char *name, clv_error *error) {
-    clv_path path;
-    const char *folder = path.string;
-    return clv_join_path(runs, name, &path, error) && clv_remove_exhibits(folder, error) &&
-           clv_remove_record_files(folder, error) && clv_remove_in(folder, CLV_SERIES_FILE, error) &&
-           clv_remove_in(folder, CLV_SURFACE_FILE, error) && clv_remove_in(folder, CLV_SURFACE_JSON, error) &&
-           clv_remove_in(folder, "", error);
-}
-
-bool clv_remove_run_folders(const char *output_folder, const clv_notes *kept, clv_error *error) {
-    clv_path runs;
-    clv_notes names = {0};
-    bool ok = clv_join_path(output_folder, "runs", &runs, error) &&
-              (!clv_is_folder(runs.string) || clv_list_folder(runs.string, &names, error));
-    for (size_t i = 0; ok && i < names.count; i++) {
-        ok = is_among(names.items[i], kept) || remove_run(runs.string, names.items[i], error);
-    }
-    clv_notes_free(&names);
     return ok;
 }

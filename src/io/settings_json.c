@@ -1,22 +1,16 @@
 #include "io/settings_json.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
-static json_t *path_json(const char *path) {
-    char *absolute = realpath(path, NULL);
-    json_t *value = clv_json_string(absolute ? absolute : path);
-    free(absolute);
-    return value;
-}
+#include "base/kept_files.h"
 
 static json_t *value_json(const clv_parameter *parameter, const clv_value *value) {
     if (value->word != CLV_NOT_A_WORD || parameter->type == CLV_UNIT) {
         return clv_json_string(value->text);
     }
     if (parameter->type == CLV_PATH) {
-        return path_json(value->text);
+        return clv_json_string(clv_absolute_path(value->text).string);
     }
     if (parameter->type == CLV_FLAG) {
         return json_boolean(value->number != 0);

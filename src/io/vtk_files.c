@@ -1,6 +1,5 @@
 #include "io/vtk_files.h"
 
-#include <fnmatch.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -339,26 +338,4 @@ bool clv_save_vtk(const clv_record *record, const char *run_folder, clv_error *e
               (!record->wanted.vtk_replay || save_frames(&out, error));
     clv_text_free(&out.index);
     return ok;
-}
-
-static bool is_ours(const char *name) {
-    bool ours = fnmatch("@(states|replay).pvd", name, FNM_EXTMATCH) == 0;
-    for (size_t i = 0; i < PART_COUNT && !ours; i++) {
-        char pattern[64];
-        snprintf(pattern, sizeof pattern, "@(initial|final|+([0-9]))_%s.vtp", parts[i].name);
-        ours = fnmatch(pattern, name, FNM_EXTMATCH) == 0;
-    }
-    return ours;
-}
-
-bool clv_remove_vtk(const char *run_folder, clv_error *error) {
-    clv_path folder;
-    clv_notes names = {0};
-    bool ok = clv_join_path(run_folder, FOLDER "/", &folder, error) &&
-              (!clv_is_folder(folder.string) || clv_list_folder(folder.string, &names, error));
-    for (size_t i = 0; ok && i < names.count; i++) {
-        ok = !is_ours(names.items[i]) || clv_remove_in(folder.string, names.items[i], error);
-    }
-    clv_notes_free(&names);
-    return ok && clv_remove_in(run_folder, FOLDER "/", error);
 }

@@ -6,4 +6,3 @@
 bool clv_save_vtk(const clv_record *record, const char *run_folder, clv_error *error);
 
 /* Removes only files of ours, and then the folder if that emptied it. */
-bool clv_remove_vtk(const char *run_folder, clv_error *error);

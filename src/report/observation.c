@@ -149,11 +149,6 @@ static bool save_figure(const clv_observation *observation, bool in_plan, const 
 }
 
 bool clv_save_observation_figures(const clv_observation *observation, const char *folder, clv_error *error) {
-    for (size_t i = 0; i < CLV_COUNT_OF(file_names); i++) {
-        if (!clv_remove_in(folder, file_names[i], error)) {
-            return false;
-        }
-    }
     return !observation ||
            (save_figure(observation, false, folder, error) &&
             (observation->kind == CLV_RECORD_PROFILE || save_figure(observation, true, folder, error)));

@@ -5,6 +5,5 @@
 
 #define CLV_OBSERVATION_FILES "observed.svg", "observed.csv", "observed-plan.svg", "observed-plan.csv"
 
-/* First removes those of an earlier observation, which is all that it does with NULL. A profile has no plan.
- */
+/* Does nothing with NULL. A profile has no plan. */
 bool clv_save_observation_figures(const clv_observation *observation, const char *folder, clv_error *error);

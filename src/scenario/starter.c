@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/kept_files.h"
+#include "base/relative_path.h"
 #include "io/clump_table.h"
 #include "io/json.h"
 
@@ -67,23 +68,30 @@ static bool stands(const clv_settings *settings, clv_key key) {
            (key == CLV_KEY_SOURCE && !values[CLV_KEY_SPECIMEN].given) || (key == CLV_KEY_SIZE && lacks_size);
 }
 
-static void append_key(const clv_settings *settings, clv_key key, bool in_working_folder, clv_text *yaml) {
+/* The file may lie in another folder than the one from which the path was given. */
+static clv_path spelt_from(const char *folder, const char *given) {
+    clv_path absolute = clv_absolute_path(given), relative;
+    return given[0] != '/' && clv_relative_path(clv_real_path(folder).string, absolute.string, &relative)
+               ? relative
+               : absolute;
+}
+
+static void append_key(const clv_settings *settings, clv_key key, const char *folder, clv_text *yaml) {
     const clv_value *value = clv_setting(settings, key);
     const char *dot = strchr(clv_keys[key].name, '.');
     const char *indent = dot ? "  " : "";
     bool is_moved =
-        !in_working_folder && value->given && clv_keys[key].type == CLV_PATH && value->word == CLV_NOT_A_WORD;
+        folder[0] && value->given && clv_keys[key].type == CLV_PATH && value->word == CLV_NOT_A_WORD;
     explain(&clv_keys[key], indent, yaml);
     clv_text_printf(yaml, "%s%s%s: ", indent, stands(settings, key) ? "" : "#",
                     dot ? dot + 1 : clv_keys[key].name);
-    append_value(is_moved      ? clv_absolute_path(value->text).string
+    append_value(is_moved      ? spelt_from(folder, value->text).string
                  : value->text ? value->text
                                : shown[key],
                  yaml);
 }
 
-bool clv_write_starter(const clv_settings *settings, bool in_working_folder, clv_text *yaml,
-                       clv_error *error) {
+bool clv_write_starter(const clv_settings *settings, const char *folder, clv_text *yaml, clv_error *error) {
     if (settings->program.count > 0 || settings->mixture_count > 0 ||
         !clv_arrays_are_empty(&settings->arrays)) {
         return clv_refuse(error, "init writes plain keys, and takes no stages, mixture or arrays");
@@ -101,7 +109,7 @@ bool clv_write_starter(const clv_settings *settings, bool in_working_folder, clv
         if (name[section] && strncmp(name, last, section + 1) != 0) {
             clv_text_printf(yaml, "\n%.*s:\n", (int)section, name);
         }
-        append_key(settings, key, in_working_folder, yaml);
+        append_key(settings, key, folder, yaml);
         last = name;
     }
     return clv_text_check(yaml, error);

@@ -3,11 +3,16 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <time.h>
 
+#include "base/draft.h"
 #include "base/machine.h"
 #include "base/memory.h"
 #include "study/crew.h"
 #include "study/ticket.h"
+
+/* NFS keeps what it knows of a folder for 60 s at most, by default. */
+enum { HIDDEN_SECONDS_MAX = 90, POLL_NANOSECONDS = 250 * 1000 * 1000 };
 
 typedef struct round {
     clv_batch *batch;
@@ -25,6 +30,22 @@ static bool fetch(const clv_batch *batch, clv_batch_case *which, clv_notes *warn
                             &done, warnings, error);
     which->outcome = done ? CLV_CASE_DONE : which->outcome;
     return ok;
+}
+
+/* A worker on another node has said that it is done, but a shared file system may hide its file for a while.
+ */
+static bool await_result(const round_of_cases *now, clv_batch_case *which, double until_s, clv_error *error) {
+    clv_batch *batch = now->batch;
+    bool ok = true;
+    while (ok && which->outcome == CLV_CASE_WAITS && clv_wall_seconds() < until_s) {
+        nanosleep(&(struct timespec){.tv_nsec = POLL_NANOSECONDS}, NULL);
+        clv_refresh_folder(batch->store->folder.string);
+        ok = clv_report_progress(now->progress, "waiting for the workers' files", 1, error) &&
+             fetch(batch, which, &batch->warnings, error);
+    }
+    return ok && (which->outcome != CLV_CASE_WAITS ||
+                  clv_fail(error, "the result of %s did not arrive in %s, which every worker must share",
+                           which->name, batch->store->folder.string));
 }
 
 static bool shares_preparation(const clv_batch *batch, const clv_batch_case *which) {
@@ -116,6 +137,8 @@ static bool find_missing(round_of_cases *now, clv_error *error) {
 
 static bool gather(const round_of_cases *now, bool finished, clv_error *error) {
     clv_batch *batch = now->batch;
+    clv_refresh_folder(batch->store->folder.string);
+    double until_s = clv_wall_seconds() + HIDDEN_SECONDS_MAX;
     bool ok = true;
     for (clv_batch_case *which = batch->cases; ok && which < batch->cases + batch->case_count; which++) {
         const clv_batch_case *ran = which->outcome == CLV_CASE_WAITS ? twin_among(now, which) : NULL;
@@ -123,10 +146,7 @@ static bool gather(const round_of_cases *now, bool finished, clv_error *error) {
             ok = ran->failure ? record_failure(which, ran->failure, error)
                               : fetch(batch, which, &batch->warnings, error);
         }
-        if (ok && finished && which->outcome == CLV_CASE_WAITS) {
-            ok = clv_fail(error, "the result of %s did not arrive in %s, which every worker must share",
-                          which->name, batch->store->folder.string);
-        }
+        ok = ok && (!finished || await_result(now, which, until_s, error));
         if (which->outcome == CLV_CASE_DONE && ran && shares_preparation(batch, which)) {
             clv_notes_add(&batch->notes,
                           "Runs that differ only after release share one prepared specimen. That "

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/draft.h"
 #include "base/machine.h"
 #include "base/memory.h"
 #include "base/tree.h"
@@ -31,19 +32,52 @@ bool clv_store_locate(const char *output_folder, clv_store *store, clv_error *er
     return clv_join_path(output_folder, CLV_STORE_FOLDER, &store->folder, error);
 }
 
-void clv_store_tidy(const clv_store *store) {
-    clv_remove_ending_in(store->folder.string, CLV_DRAFT_ENDING);
-    clv_remove_tree(file_of(store, ".staging", "").string);
+static clv_entry entry_of(const shelf_file *file) {
+    return clv_entry_at(clv_parent_path(file->string).string, clv_base_name(file->string));
 }
 
-void clv_store_clear(const clv_store *store) {
-    clv_store_tidy(store);
-    clv_remove_ending_in(store->folder.string, ".clv");
-    rmdir(store->folder.string);
+static bool check_is_ours(const shelf_file *file, clv_error *error) {
+    clv_entry entry = entry_of(file);
+    return entry.kind == CLV_ENTRY_ABSENT ||
+           (entry.kind == CLV_ENTRY_FILE && clv_resembles_archive(file->string)) ||
+           clv_refuse(
+               error,
+               "%s is a %s that Colluvia did not write, or cannot recognise, and a checkpoint needs its "
+               "name; move it away",
+               file->string, clv_entry_noun(&entry));
 }
 
-void clv_store_forget_preparations(const clv_store *store) {
-    clv_remove_ending_in(store->folder.string, PREPARED);
+static void remove_if_ours(shelf_file file) {
+    if (check_is_ours(&file, &(clv_error){0})) {
+        unlink(file.string);
+    }
+}
+
+bool clv_store_check_file(const clv_store *store, const char *name, clv_error *error) {
+    shelf_file file = file_of(store, name, "");
+    return check_is_ours(&file, error);
+}
+
+void clv_store_remove_file(const clv_store *store, const char *name) {
+    remove_if_ours(file_of(store, name, ""));
+}
+
+/* The names that end so, without their endings. */
+static bool list_runs(const clv_store *store, const char *ending, clv_notes *names, clv_error *error) {
+    bool ok = clv_list_folder(store->folder.string, names, error);
+    size_t kept = 0;
+    for (size_t i = 0; i < names->count; i++) {
+        char *name = names->items[i];
+        if (clv_ends_with(name, ending)) {
+            name[strlen(name) - strlen(ending)] = '\0';
+            names->items[kept++] = name;
+        } else {
+            free(name);
+        }
+    }
+    names->count = kept;
+    clv_notes_sort(names);
+    return ok;
 }
 
 bool clv_store_has_runs(const clv_store *store) {
@@ -58,27 +92,7 @@ bool clv_store_has_runs(const clv_store *store) {
 }
 
 bool clv_store_list_done(const clv_store *store, clv_notes *names, clv_error *error) {
-    bool ok = clv_list_folder(store->folder.string, names, error);
-    size_t kept = 0;
-    for (size_t i = 0; i < names->count; i++) {
-        char *name = names->items[i], *ending = strstr(name, RESULT);
-        if (ending) {
-            *ending = '\0';
-            names->items[kept++] = name;
-        } else {
-            free(name);
-        }
-    }
-    names->count = kept;
-    return ok;
-}
-
-bool clv_store_staging(const clv_store *store, clv_path *staging, clv_error *error) {
-    if (!clv_join_path(store->folder.string, ".staging", staging, error)) {
-        return false;
-    }
-    clv_remove_tree(staging->string);
-    return clv_make_folder(staging->string, error);
+    return list_runs(store, RESULT, names, error);
 }
 
 /* Whose file it is, and what decides the last bits of its arithmetic. */
@@ -98,6 +112,43 @@ static owner archive_owner(clv_archive *archive, const char *name) {
     clv_archive_rows(archive, "owner", &owner_layout, &stored, 1);
     clv_archive_require(archive, strcmp(stored.name, name) == 0, "the state of another run");
     return stored;
+}
+
+/* A checkpoint that the user has kept under another name still has its own inside. */
+static bool is_renamed_copy(const shelf_file *file, const char *name) {
+    clv_archive archive;
+    bool is_copy = false;
+    if (clv_archive_read(file->string, &archive, &(clv_error){0})) {
+        owner stored = archive_owner(&archive, name);
+        is_copy = !clv_archive_has(&archive, "owner") || strcmp(stored.name, name) != 0;
+    }
+    clv_archive_free(&archive);
+    return is_copy;
+}
+
+static void remove_all(const clv_store *store, const char *ending) {
+    clv_notes names = {0};
+    (void)list_runs(store, ending, &names, &(clv_error){0});
+    for (size_t i = 0; i < names.count; i++) {
+        shelf_file file = file_of(store, names.items[i], ending);
+        if (!is_renamed_copy(&file, names.items[i])) {
+            remove_if_ours(file);
+        }
+    }
+    clv_notes_free(&names);
+}
+
+void clv_store_clear(const clv_store *store) {
+    static const char *const endings[] = {NEWEST, OLDER, RESULT, PREPARED};
+    clv_remove_drafts_in(store->folder.string);
+    for (size_t i = 0; i < CLV_COUNT_OF(endings); i++) {
+        remove_all(store, endings[i]);
+    }
+    rmdir(store->folder.string);
+}
+
+void clv_store_forget_preparations(const clv_store *store) {
+    remove_all(store, PREPARED);
 }
 
 static void check_start(clv_archive *archive, const char *name, clv_notes *warnings) {
@@ -121,7 +172,8 @@ static void check_finished(clv_archive *archive, const char *name, clv_notes *wa
 static bool write_owned(const clv_store *store, const char *name, const char *ending, clv_archive *archive,
                         clv_error *error) {
     archive_owner(archive, name);
-    bool ok = clv_archive_write(archive, file_of(store, name, ending).string, error);
+    shelf_file file = file_of(store, name, ending);
+    bool ok = check_is_ours(&file, error) && clv_archive_write(archive, file.string, error);
     clv_sync_folder(store->folder.string);
     return ok;
 }
@@ -133,7 +185,10 @@ static bool read_if_sound(const shelf_file *file, clv_archive *archive, clv_note
     clv_text bytes;
     clv_error damage;
     *archive = (clv_archive){0};
-    if (!clv_path_exists(file->string)) {
+    if (!check_is_ours(file, error)) {
+        return false;
+    }
+    if (entry_of(file).kind == CLV_ENTRY_ABSENT) {
         return true;
     }
     if (!clv_read_file(file->string, SIZE_MAX - 1, &bytes, error)) {
@@ -154,11 +209,19 @@ typedef struct stored_run {
     clv_notes warnings;
 } stored_run;
 
+static bool check_checkpoints(const clv_shelf *shelf, clv_error *error) {
+    shelf_file newest = file_of(shelf->store, shelf->name, NEWEST),
+               older = file_of(shelf->store, shelf->name, OLDER);
+    return check_is_ours(&newest, error) && check_is_ours(&older, error);
+}
+
 static bool keep(void *context, clv_occasion occasion, clv_archive *checkpoint, clv_error *error) {
     const stored_run *stored = context;
     clv_shelf *shelf = stored->shelf;
     if (occasion == CLV_PREPARED) {
         shelf->at_fault = !write_owned(shelf->store, stored->preparation, PREPARED, checkpoint, error);
+    } else if (!check_checkpoints(shelf, error)) {
+        shelf->at_fault = true;
     } else {
         (void)rename(file_of(shelf->store, shelf->name, NEWEST).string,
                      file_of(shelf->store, shelf->name, OLDER).string);
@@ -225,7 +288,7 @@ bool clv_shelf_run(clv_shelf *shelf, const clv_case *run, const clv_progress *pr
                    clv_run_result *result, clv_settled *settled, clv_error *error) {
     stored_run stored = {.shelf = shelf};
     bool ok = name_preparation(&stored, run, error);
-    shelf->at_fault = ok && !find_start(&stored, error);
+    shelf->at_fault = ok && !(check_checkpoints(shelf, error) && find_start(&stored, error));
     ok = ok && !shelf->at_fault && run_from_start(&stored, *run, progress, result, settled, error);
     if (ok) {
         clv_copy_notes(&stored.warnings, &result->warnings);
@@ -249,8 +312,8 @@ bool clv_shelf_put(const clv_shelf *shelf, clv_run_result *result, clv_settled *
     bool ok = write_owned(shelf->store, shelf->name, RESULT, &archive, error);
     clv_archive_free(&archive);
     if (ok) {
-        unlink(file_of(shelf->store, shelf->name, OLDER).string);
-        unlink(file_of(shelf->store, shelf->name, NEWEST).string);
+        remove_if_ours(file_of(shelf->store, shelf->name, OLDER));
+        remove_if_ours(file_of(shelf->store, shelf->name, NEWEST));
     }
     return ok;
 }

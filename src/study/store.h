@@ -12,21 +12,23 @@ typedef struct clv_store {
 
 bool clv_store_locate(const char *output_folder, clv_store *store, clv_error *error);
 
-/* Removes all that is ours, and then the folder if that emptied it. */
+/* Refuses anything under this name that is not an archive, and so is not Colluvia's to read or replace. */
+bool clv_store_check_file(const clv_store *store, const char *name, clv_error *error);
+
+/* Passes over what that would refuse. */
+void clv_store_remove_file(const clv_store *store, const char *name);
+
+/* Removes the files of all runs, and then the folder if that emptied it. Only for the holder of the output
+ * folder's lock. */
 void clv_store_clear(const clv_store *store);
 
 /* Whether it holds any work of a run. */
 bool clv_store_has_runs(const clv_store *store);
 
-/* The names of the runs that are done. */
+/* The names of the runs that are done, in byte order. */
 bool clv_store_list_done(const clv_store *store, clv_notes *names, clv_error *error);
 
-/* Removes what a killed command left half-written. Only for the holder of the output folder's lock. */
-void clv_store_tidy(const clv_store *store);
 void clv_store_forget_preparations(const clv_store *store);
-
-/* An empty folder inside the store, where results are put together before they replace earlier ones. */
-bool clv_store_staging(const clv_store *store, clv_path *staging, clv_error *error);
 
 /* One run's files. */
 typedef struct clv_shelf {

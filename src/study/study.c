@@ -60,25 +60,28 @@ static bool follow_particles(const clv_study *study, clv_case *run, clv_error *e
            clv_fail(error, "the particle engines left no flank for ca.angle: fit; give ca.angle in degrees");
 }
 
-static void name_folder(clv_run_result *result) {
-    snprintf(result->dir, sizeof result->dir, "runs/%.60s-seed-%llu", clv_run_label(&result->kind).string,
-             (unsigned long long)result->seed);
-    char *end = result->dir;
-    for (const char *next = result->dir; *next; next++) {
+clv_label clv_run_folder(const clv_case *run) {
+    clv_run_kind kind = clv_case_kind(run);
+    clv_label folder;
+    snprintf(folder.string, sizeof folder.string, "runs/%.60s-seed-%llu", clv_run_label(&kind).string,
+             (unsigned long long)run->seed);
+    char *end = folder.string;
+    for (const char *next = folder.string; *next; next++) {
         if (*next != ',') {
             *end++ = (char)(*next == ' ' ? '-' : *next);
         }
     }
     *end = '\0';
+    return folder;
 }
 
 /* A run whose result cannot be stored is still done, and may yet be shown. */
 static bool fetch_or_run(const wave *runs, clv_study_job *job, const clv_progress *progress,
                          clv_error *error) {
     clv_settled *settled = job->donates ? &job->settled : NULL;
-    clv_run_result named = job->result = clv_blank_result(&job->run);
-    name_folder(&named);
-    clv_shelf shelf = {.store = runs->study->options.store, .name = clv_base_name(named.dir)};
+    job->result = clv_blank_result(&job->run);
+    clv_label folder = clv_run_folder(&job->run);
+    clv_shelf shelf = {.store = runs->study->options.store, .name = clv_base_name(folder.string)};
     clv_notes damage = {0};
     bool ok = !shelf.store || clv_shelf_get(&shelf, &job->result, settled, &job->done, &damage, error);
     if (ok && !job->done) {
@@ -89,7 +92,7 @@ static bool fetch_or_run(const wave *runs, clv_study_job *job, const clv_progres
         ok = job->done && (!shelf.store || clv_shelf_put(&shelf, &job->result, settled, error));
     }
     clv_notes_free(&damage);
-    memcpy(job->result.dir, named.dir, sizeof named.dir);
+    snprintf(job->result.dir, sizeof job->result.dir, "%s", folder.string);
     return ok;
 }
 

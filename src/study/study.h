@@ -55,3 +55,6 @@ bool clv_study_explain(const clv_model *model, int threads, const clv_progress *
 bool clv_study_run(clv_study *study, const clv_progress *progress, clv_comparison *comparison,
                    clv_error *error);
 void clv_study_free(clv_study *study);
+
+/* Where the files of a run go, from the output folder. */
+clv_label clv_run_folder(const clv_case *run);

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "io/output.h"
 #include "io/run_files.h"
 #include "study/lone_run.h"
 
@@ -56,10 +57,20 @@ static bool put_figures(const clv_shelf *shelf, const clv_run_result *result, cl
     return clv_shelf_put(shelf, &figures, NULL, error);
 }
 
+static bool save_files(clv_output *output, clv_run_result *result, clv_error *error) {
+    return clv_output_stage(output, error) && clv_save_run_files(result, output->staging.string, error) &&
+           clv_output_install(output, &(clv_delivery){.part = CLV_PART_RUN}, &result->warnings, error);
+}
+
 static bool run_and_store(const clv_ticket *ticket, clv_case run, const char *output_folder,
                           const clv_progress *progress, clv_error *error) {
     clv_store store;
-    if (!clv_store_locate(output_folder, &store, error)) {
+    clv_output output = {.lock = -1};
+    if (!clv_store_locate(output_folder, &store, error) ||
+        !clv_output_open_run(output_folder, ticket->name, &output, error) ||
+        !clv_output_check_file(&output, CLV_SERIES_FILE, error)) {
+        error->status = CLV_FAILED;
+        clv_output_close(&output);
         return false;
     }
     clv_shelf shelf = {
@@ -69,10 +80,10 @@ static bool run_and_store(const clv_ticket *ticket, clv_case run, const char *ou
     clv_run_result result = {0};
     bool ran = clv_shelf_run(&shelf, &run, progress, &result, NULL, error);
     result.cores_shared = ticket->cores_shared;
-    snprintf(result.dir, sizeof result.dir, "runs/%s", ticket->name);
-    bool ok =
-        ran && clv_save_run_folder(&result, output_folder, error) && put_figures(&shelf, &result, error);
+    snprintf(result.dir, sizeof result.dir, CLV_RUNS_FOLDER "/%s", ticket->name);
+    bool ok = ran && save_files(&output, &result, error) && put_figures(&shelf, &result, error);
     clv_run_result_free(&result);
+    clv_output_close(&output);
     if (!ok && error->status != CLV_INTERRUPTED) {
         error->status = ran || shelf.at_fault ? CLV_FAILED : CLV_BAD_INPUT;
     }

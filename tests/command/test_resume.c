@@ -3,6 +3,7 @@
 
 #include <signal.h>
 
+#include "base/draft.h"
 #include "support/process.h"
 
 #define RUN "run small.yaml --threads 1 --json"

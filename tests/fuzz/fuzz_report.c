@@ -33,7 +33,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
             clv_write_file_in(run.string, "forces.csv", &table, &error));
     clv_notes gaps = {0};
     const clv_report_options options = {.limit = 10000000, .overwrite = true};
-    require(clv_write_report(folder, &options, &gaps, &error) || error.status == CLV_BAD_INPUT);
+    require(clv_write_report(folder, folder, &options, &gaps, &error) || error.status == CLV_BAD_INPUT);
     clv_notes_free(&gaps);
     return 0;
 }

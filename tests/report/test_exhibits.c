@@ -69,7 +69,7 @@ TEST(they_survive_an_archive) {
     clv_exhibits_free(&loaded);
 }
 
-TEST(they_are_read_back_and_only_they_are_removed) {
+TEST(they_are_read_back) {
     save_folder();
     assert_contains(contents_of("run/profile.csv"), "depth_m,shift_m,fit_m\n0,1,\n0.5,0.1,0.1\n");
     clv_path folder = scratch_path("run");
@@ -80,18 +80,6 @@ TEST(they_are_read_back_and_only_they_are_removed) {
     }
     assert_is_the_sample(&read);
     clv_exhibits_free(&read);
-    scratch_file("run/mine.csv", "a,b\n");
-    assert_succeeds(clv_remove_exhibits(folder.string, &error));
-    assert_false(exists("run/profile.csv") || exists("run/change.asc") || exists("run/exhibits.json"));
-    assert_true(exists("run/mine.csv"));
-}
-
-TEST(a_list_cannot_name_a_file_outside_the_folder) {
-    save_folder();
-    scratch_file("mine.asc", "kept");
-    scratch_file("run/exhibits.json", "[{\"name\": \"../mine\"}]");
-    assert_succeeds(clv_remove_exhibits(scratch_path("run").string, &error));
-    assert_true(exists("mine.asc"));
 }
 
 static void save_results(void) {
@@ -107,14 +95,17 @@ TEST(the_report_draws_them_and_notices_a_table_cut_short) {
     scratch_file("run/series.csv", "step,time_s\n0,0\n");
     const clv_report_options options = {.limit = 10000000};
     clv_notes gaps = {0};
-    assert_succeeds(clv_write_report(scratch_path("").string, &options, &gaps, &error));
+    assert_succeeds(
+        clv_write_report(scratch_path("").string, scratch_path("").string, &options, &gaps, &error));
     assert_int_equal(gaps.count, 0);
     assert_contains(contents_of("report.html"), "href=\"./run/change.asc\"");
     assert_null(strstr(contents_of("report.html"), "Replay"));
     assert_contains(contents_of("figures/map-kinds-ca.svg"), ">land<");
     assert_contains(contents_of("figures/plot-profile-ca.csv"), "\"measured\",0.001,1.5");
     scratch_file("run/profile.csv", "depth_m,shift_m,fit_m\n0,1,\n");
-    assert_refuses(clv_write_report(scratch_path("").string, &options, &gaps, &error), "was written with 4");
+    assert_refuses(
+        clv_write_report(scratch_path("").string, scratch_path("").string, &options, &gaps, &error),
+        "was written with 4");
 }
 
 static bool says_thinned(int rows) {
@@ -126,8 +117,8 @@ static bool says_thinned(int rows) {
     scratch_file("run/series.csv", series.bytes);
     clv_text_free(&series);
     clv_notes gaps = {0};
-    assert_succeeds(
-        clv_write_report(scratch_path("").string, &(clv_report_options){.limit = 10000000}, &gaps, &error));
+    assert_succeeds(clv_write_report(scratch_path("").string, scratch_path("").string,
+                                     &(clv_report_options){.limit = 10000000}, &gaps, &error));
     assert_true(exists("figures/history-load_n.csv"));
     return strstr(contents_of("report.html"), "a peak may be missing") != NULL;
 }
@@ -142,8 +133,7 @@ TEST(a_curve_that_leaves_rows_out_says_so) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(they_survive_an_archive),
-        cmocka_unit_test(they_are_read_back_and_only_they_are_removed),
-        cmocka_unit_test(a_list_cannot_name_a_file_outside_the_folder),
+        cmocka_unit_test(they_are_read_back),
         cmocka_unit_test(the_report_draws_them_and_notices_a_table_cut_short),
         cmocka_unit_test(a_curve_that_leaves_rows_out_says_so),
     };

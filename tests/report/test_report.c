@@ -223,7 +223,8 @@ TEST(a_build_without_three_js_keeps_the_static_figures) {
     spoil("true");
     clv_notes gaps = {0};
     const clv_report_options options = {.limit = 10000000, .without_replay = true};
-    assert_succeeds(clv_write_report(scratch_path("copy").string, &options, &gaps, &error));
+    assert_succeeds(
+        clv_write_report(scratch_path("copy").string, scratch_path("copy").string, &options, &gaps, &error));
     const char *page = contents_of("copy/report.html");
     assert_contains(page, "has no three.js");
     assert_contains(page, "id=\"figure-view-final-dem-sphere\"><img");

@@ -75,7 +75,8 @@ static bool try_report(const char *name, size_t limit, clv_error *error) {
                 clv_join_path(folder.string, "results.json", &file, error));
     assert_int_equal(json_dump_file(results, file.string, 0), 0);
     clv_notes gaps = {0};
-    bool ok = clv_write_report(folder.string, &(clv_report_options){.limit = limit}, &gaps, error);
+    bool ok =
+        clv_write_report(folder.string, folder.string, &(clv_report_options){.limit = limit}, &gaps, error);
     assert_int_equal(gaps.count, 0);
     return ok;
 }

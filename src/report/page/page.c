@@ -88,7 +88,6 @@ void clv_page_free(clv_page *page) {
     for (size_t i = 0; i < CLV_SLOT_COUNT; i++) {
         clv_text_free(&page->slots[i]);
     }
-    clv_notes_free(&page->written);
 }
 
 void clv_element(clv_text *html, const char *tag, const char *format, ...) {
@@ -170,7 +169,6 @@ static bool save(clv_page *page, const char *name, const char *extension, const 
                  clv_error *error) {
     char file[256];
     snprintf(file, sizeof file, "%s.%s", name, extension);
-    clv_notes_add(&page->written, "%s", file);
     return clv_write_file_in(page->figures.string, file, text, error);
 }
 

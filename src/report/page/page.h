@@ -42,10 +42,10 @@ enum { CLV_FIGURE_WIDTH = 380, CLV_FIGURE_HEIGHT = 250 };
 typedef struct clv_page {
     const clv_saved *saved;
     const char *three_js;
-    size_t limit;      /* bytes */
-    size_t kept_back;  /* of them, which figures must leave to the replay */
-    clv_path figures;  /* the folder */
-    clv_notes written; /* the files in it */
+    size_t limit;     /* bytes */
+    size_t kept_back; /* of them, which figures must leave to the replay */
+    const char *into; /* the folder that is written to */
+    clv_path figures; /* its folder of figures */
     clv_text slots[CLV_SLOT_COUNT];
 } clv_page;
 

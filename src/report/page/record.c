@@ -10,7 +10,7 @@
 static bool record_scenario(clv_page *page, clv_error *error) {
     clv_text yaml = {0};
     clv_append_scenario_yaml(json_object_get(page->saved->results, "scenario"), &yaml);
-    bool ok = clv_write_file_in(page->saved->folder, CLV_SCENARIO_FILE, &yaml, error);
+    bool ok = clv_write_file_in(page->into, CLV_SCENARIO_FILE, &yaml, error);
     for (char *rest = yaml.bytes; rest && *rest;) {
         clv_append_xml(&page->slots[CLV_SLOT_SCENARIO], strsep(&rest, "\n"));
         clv_text_printf(&page->slots[CLV_SLOT_SCENARIO], "\n");

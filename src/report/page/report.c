@@ -1,44 +1,9 @@
 #include "report/page/report.h"
 
-#include <string.h>
-
 #include "base/memory.h"
+#include "io/relocation.h"
 #include "report/page/assets.h"
 #include "report/page/sections.h"
-
-/* Lists what the report put among the figures, where people keep files of their own too. */
-#define LIST_FILE ".written"
-enum { LIST_BYTES_MAX = 1000 * 1000 };
-
-static bool remove_figures(const char *figures, clv_error *error) {
-    clv_path path;
-    clv_text list = {0};
-    bool ok = clv_join_path(figures, LIST_FILE, &path, error);
-    if (ok && clv_read_file(path.string, LIST_BYTES_MAX, &list, &(clv_error){0})) {
-        for (char *rest = list.bytes; ok && rest;) {
-            const char *name = strsep(&rest, "\n");
-            ok = !name[0] || strchr(name, '/') || clv_remove_in(figures, name, error);
-        }
-    }
-    clv_text_free(&list);
-    return ok && clv_remove_in(figures, LIST_FILE, error);
-}
-
-bool clv_remove_report(const char *folder, clv_error *error) {
-    clv_path figures;
-    return clv_join_path(folder, CLV_FIGURES_FOLDER, &figures, error) &&
-           remove_figures(figures.string, error) && clv_remove_in(folder, CLV_REPORT_FILE, error);
-}
-
-static bool list_figures(const clv_page *page, clv_error *error) {
-    clv_text list = {.incomplete = page->written.incomplete};
-    for (size_t i = 0; i < page->written.count; i++) {
-        clv_text_printf(&list, "%s\n", page->written.items[i]);
-    }
-    bool ok = clv_write_file_in(page->figures.string, LIST_FILE, &list, error);
-    clv_text_free(&list);
-    return ok;
-}
 
 static bool section_profiles(clv_page *page, clv_error *error) {
     (void)error;
@@ -81,20 +46,17 @@ static bool fill(clv_page *page, clv_error *error) {
     return true;
 }
 
-static bool write_page(const clv_saved *saved, const clv_report_options *options, clv_error *error) {
+static bool write_page(const clv_saved *saved, const char *into, const clv_report_options *options,
+                       clv_error *error) {
     clv_page page = {.saved = saved,
                      .limit = options->limit,
+                     .into = into,
                      .three_js = options->without_replay ? "" : (const char *)clv_three_js};
     page.kept_back = clv_replay_claim(&page);
-    if (!clv_join_path(saved->folder, CLV_FIGURES_FOLDER, &page.figures, error) ||
-        !clv_make_folder(page.figures.string, error) || !remove_figures(page.figures.string, error)) {
-        return false;
-    }
     clv_text html = {0};
-    bool filled = fill(&page, error);
-    bool ok = list_figures(&page, filled ? error : &(clv_error){0}) && filled &&
-              clv_page_write(&page, &html, error) &&
-              clv_write_file_in(saved->folder, CLV_REPORT_FILE, &html, error);
+    bool ok = clv_join_path(into, CLV_FIGURES_FOLDER, &page.figures, error) &&
+              clv_make_folder(page.figures.string, error) && fill(&page, error) &&
+              clv_page_write(&page, &html, error) && clv_write_file_in(into, CLV_REPORT_FILE, &html, error);
     clv_text_free(&html);
     clv_page_free(&page);
     return ok;
@@ -108,14 +70,25 @@ static bool check_no_loss(const clv_saved *saved, clv_error *error) {
                        saved->gaps.items[0], earlier.string));
 }
 
-bool clv_write_report(const char *folder, const clv_report_options *options, clv_notes *gaps,
-                      clv_error *error) {
+/* Gaps name files as the folder was given, and results of version 1.0.0 hold absolute paths. */
+static bool relocate(clv_saved *saved, const char *into, clv_error *error) {
+    clv_relocation relocation;
+    clv_relocation_begin(&relocation, saved->folder, NULL);
+    bool ok = clv_relocate_results(&relocation, saved->results, error) &&
+              clv_relocate_notes(&relocation, &saved->gaps, error) &&
+              clv_link_distant_inputs(&relocation, into, error);
+    clv_relocation_free(&relocation);
+    return ok;
+}
+
+bool clv_write_report(const char *folder, const char *into, const clv_report_options *options,
+                      clv_notes *gaps, clv_error *error) {
     clv_saved saved;
-    bool ok = clv_saved_read(folder, &saved, error) && (options->overwrite || check_no_loss(&saved, error)) &&
-              write_page(&saved, options, error);
+    bool ok = clv_saved_read(folder, &saved, error) && (options->overwrite || check_no_loss(&saved, error));
     for (size_t i = 0; ok && i < saved.gaps.count; i++) {
         clv_notes_add(gaps, "left out of the report: %s", saved.gaps.items[i]);
     }
+    ok = ok && relocate(&saved, into, error) && write_page(&saved, into, options, error);
     clv_saved_free(&saved);
     return ok;
 }

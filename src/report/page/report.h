@@ -13,9 +13,7 @@ typedef struct clv_report_options {
     bool without_replay; /* as a build without three.js */
 } clv_report_options;
 
-/* `gaps` gains each file that is missing or damaged, and so left out. */
-bool clv_write_report(const char *folder, const clv_report_options *options, clv_notes *gaps,
-                      clv_error *error);
-
-/* Removes the files of an earlier report, and nothing else. */
-bool clv_remove_report(const char *folder, clv_error *error);
+/* Reads `folder` and writes `into` another. `gaps` gains each file that is missing or damaged, and so left
+ * out. */
+bool clv_write_report(const char *folder, const char *into, const clv_report_options *options,
+                      clv_notes *gaps, clv_error *error);
