@@ -58,11 +58,12 @@ const char *clv_relocated(const clv_relocation *relocation, const char *absolute
 static bool spell(const clv_relocation *relocation, const char *absolute, clv_path *portable) {
     clv_path taken_along;
     bool is_near = clv_relative_path(relocation->origin.string, absolute, portable);
-    bool is_beside =
+    bool has_twin_here =
         is_near &&
         clv_join_path(relocation->folder.string, portable->string, &taken_along, &(clv_error){0}) &&
-        clv_path_exists(taken_along.string);
-    return is_beside || !clv_path_exists(absolute)
+        clv_path_exists(taken_along.string) &&
+        strcmp(clv_real_path(taken_along.string).string, clv_real_path(absolute).string) != 0;
+    return has_twin_here || !clv_path_exists(absolute)
                ? is_near
                : clv_relative_path(relocation->folder.string, absolute, portable);
 }

@@ -194,7 +194,7 @@ static bool fill_model(clv_model *model, int threads, const clv_progress *progre
            choose_shape(model, CLV_DEM, CLV_KEY_DEM_SHAPE, error);
 }
 
-/* The model's own copy of the settings then runs again from any folder. */
+/* From there the results spell each from their own folder: see io/relocation.h. */
 static bool make_paths_absolute(clv_settings *settings, clv_error *error) {
     for (size_t part = 0; part <= settings->mixture_count; part++) {
         for (clv_key key = 0; key < CLV_KEY_TOTAL; key++) {

@@ -69,7 +69,7 @@ static const flag resume_flags[] = {THREADS_FLAG, JSON_FLAG, QUIET_FLAG, {0}};
 
 static const flag init_flags[] = {
     KEY_FLAGS,
-    {"overwrite", NULL, "replace the file", SETS_OPTION, NULL},
+    {"overwrite", NULL, "replace the file, if init wrote it and nobody has edited it", SETS_OPTION, NULL},
     {0},
 };
 

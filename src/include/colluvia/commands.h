@@ -6,7 +6,7 @@
 #include "colluvia/scenario.h"
 
 /* Writes a scenario file with these keys, in which comments explain the main ones. With a NULL path it is
- * scenario.yaml. An existing file is replaced only with the option "overwrite". */
+ * scenario.yaml. The option "overwrite" replaces a file that this function wrote and nobody has edited. */
 CLV_API clv_status clv_init(const clv_scenario *scenario, const char *path, const clv_options *options,
                             clv_results **results);
 

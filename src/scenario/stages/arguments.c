@@ -249,7 +249,7 @@ clv_path clv_path_of(clv_use *use, const char *key) {
         clv_path folder = clv_settings_folder(use->in->model->settings, line);
         clv_use_check(use, key, clv_join_path(folder.string, text, &path, use->in->error));
     }
-    /* The model's own copy of the settings then runs again from any folder. */
+    /* From there the results spell it from their own folder: see io/relocation.h. */
     char *absolute =
         use->in->failed || source.key != CLV_KEY_TOTAL ? NULL : strdup(clv_absolute_path(path.string).string);
     if (absolute) {
