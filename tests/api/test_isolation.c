@@ -89,8 +89,10 @@ TEST(a_locale_with_a_decimal_comma_changes_no_file) {
     snprintf(half, sizeof half, "%g", 0.5);
     assert_string_equal(half, "0,5");
     setlocale(LC_ALL, "C");
-    /* Those that are left out hold the times of the runs. */
-    assert_int_equal(shell("diff -r -q -x 'results.*' -x report.html -x '*solve_s*' plain german"), 0);
+    /* Those that are left out hold the times of the runs, or hashes of them. */
+    assert_int_equal(
+        shell("diff -r -q -x 'results.*' -x report.html -x '*solve_s*' -x .colluvia-manifest plain german"),
+        0);
     assert_contains(contents_of("german/compared/results.json"), "\"friction\": 0.45");
     assert_int_equal(shell("test $(awk -F, '{print NF}' */compared/results.csv | sort -u | wc -l) = 1"), 0);
 }

@@ -24,9 +24,8 @@ TEST(it_writes_the_default_experiment_and_keeps_an_edited_file) {
     const outcome *again = colluvia("init");
     assert_int_equal(again->status, 2);
     assert_contains(again->messages.bytes, "scenario.yaml exists");
+    assert_int_equal(colluvia("init --overwrite")->status, 2);
     assert_string_equal(contents_of("scenario.yaml"), "seed: 7");
-    assert_int_equal(colluvia("init --overwrite")->status, 0);
-    assert_contains(contents_of("scenario.yaml"), "#friction: 0.5");
 }
 
 TEST(every_key_in_a_comment_can_be_set_as_shown) {

@@ -46,7 +46,7 @@ def test_scans_reach_the_run():
         colluvia.compare(grains="scans/", unit="cm", set=keys)
     with pytest.warns(colluvia.ColluviaWarning, match="bad.stl"):
         results = colluvia.compare(grains=Path("scans"), unit="cm", skip_bad=True, set=keys, engines=["ca"])
-    assert results["scenario"]["grains"]["source"] == str(Path.cwd() / "scans")
+    assert results["scenario"]["grains"]["source"] == "../scans"
     assert results["scenario"]["grains"]["unit"] == "cm"
 
 

@@ -212,7 +212,7 @@ TEST(a_vessel_of_fixed_grains_does_not_hide_what_it_holds) {
 }
 
 TEST(a_report_that_fails_loses_no_results) {
-    spoil("rm -r figures && touch figures");
+    spoil("echo mine >figures/mean-angle_deg.svg");
     const outcome *result = colluvia("compare " SMALL "--engines ca --out copy --overwrite");
     assert_int_equal(result->status, 0);
     assert_contains(result->messages.bytes, "the results are saved, but not their report");
