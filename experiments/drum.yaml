@@ -1,5 +1,5 @@
 # A drum turns about a level axis. Its dynamic angle is that of the line from the axis to the bed's centre of
-# mass, which is the slope of a flat surface. The barrel is of the floor's material, and the ends of the wall's.
+# mass, which is the slope of a flat surface. The barrel is of the floor's material, and the ends are side walls.
 drum:
   parameters:
     radius: max(12 * size, 8 * reach)
@@ -22,8 +22,8 @@ drum:
         Drum of radius {radius in mm} and width {width in mm} with {total} grains of {size in mm},
         turned at {speed in rpm}.
     - cylinder: {name: barrel, radius: radius, height: 2 * width, at: [0, -width, radius], axis: y, material: floor, holds: true}
-    - plane: {name: left, at: [0, width / 2, radius], facing: -y}
-    - plane: {name: right, at: [0, -width / 2, radius], facing: y}
+    - plane: {name: left, at: [0, width / 2, radius], facing: -y, material: side_wall}
+    - plane: {name: right, at: [0, -width / 2, radius], facing: y, material: side_wall}
     - rain:
         count: total
         from: [-0.6 * radius, -width / 2, 1.15 * radius]

@@ -14,7 +14,7 @@ ledge:
     - plate: {name: floor, at: [-size, -width, depth], along: [length + size, 0, 0], across: [0, 2 * width, 0]}
     - roughen: {at: [length / 2, 0, depth], length: length, width: width}
       when: floor.rough
-    - channel: width
+    - channel: {width: width, sides: side_wall}
     - plane: {name: gate, at: [length, 0, 0], facing: -x}
     - pour: {at: [length / 2, 0, 0], length: length, width: width, height: height, count: count, over: pour_time}
     - settle

@@ -15,14 +15,15 @@ ground:
     - roughen: {radius: radius, length: length, width: width, at: [middle, 0, depth]}
       when: floor.rough
 
-# A back wall at x = 0 and two side walls.
+# A back wall at x = 0 and two side walls, whose material is `sides`.
 channel:
   parameters:
     width: none
+    sides: none
   stages:
     - plane: {name: back, facing: x}
-    - plane: {name: left, at: [0, width / 2, 0], facing: -y}
-    - plane: {name: right, at: [0, -width / 2, 0], facing: y}
+    - plane: {name: left, at: [0, width / 2, 0], facing: -y, material: sides}
+    - plane: {name: right, at: [0, -width / 2, 0], facing: y, material: sides}
 
 # Takes a wall away, and lets the grains fall.
 collapse:

@@ -17,7 +17,7 @@ planar-collapse:
     lifted: release is not instant and release is not never
   stages:
     - ground: {length: length * (1 + 1.5 * runout) + 3 * size, width: width}
-    - channel: width
+    - channel: {width: width, sides: side_wall}
     - plane: {name: gate, at: [length, 0, 0], facing: -x}
       when: not lifted
     # A plane has no lower edge to lift.

@@ -10,7 +10,7 @@ tilting-table:
   stages:
     - title: Tray of {length in mm} by {width in mm} with grains of {size in mm}, tilted at {speed in deg/s}.
     - ground: {length: length, width: width}
-    - channel: width
+    - channel: {width: width, sides: side_wall}
     - plane: {name: front, at: [length, 0, 0], facing: -x}
     - pour: {at: [length / 2, 0, 0], length: length, width: width, height: height, count: count, over: pour_time}
     - settle

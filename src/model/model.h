@@ -12,10 +12,10 @@
 /* Source n has the material CLV_FIRST_GRAIN_MATERIAL + n. */
 enum { CLV_FLOOR_MATERIAL, CLV_WALL_MATERIAL, CLV_FIRST_GRAIN_MATERIAL };
 
-/* Each layer follows with a copy of all those. */
+/* Each layer follows with a copy of all those. Last comes that of side walls, where it is not the walls'. */
 enum {
     CLV_LAYERS_MAX = 16,
-    CLV_MATERIALS_MAX = (1 + CLV_LAYERS_MAX) * (CLV_FIRST_GRAIN_MATERIAL + CLV_MIXTURE_MAX)
+    CLV_MATERIALS_MAX = (1 + CLV_LAYERS_MAX) * (CLV_FIRST_GRAIN_MATERIAL + CLV_MIXTURE_MAX) + 1
 };
 
 typedef enum clv_source_kind { CLV_FROM_SPHERES, CLV_FROM_CLUMP_TABLE, CLV_FROM_MESHES } clv_source_kind;
@@ -31,7 +31,8 @@ typedef struct clv_source {
 typedef struct clv_model {
     clv_settings *settings; /* with the defaults that depend on other keys filled in */
     clv_inputs *inputs;     /* borrowed; or NULL */
-    uint64_t inputs_hash;   /* of the files and scans that it took from them */
+    uint64_t inputs_hash;   /* of the files and scans that it took from them, and of `revised_default` */
+    bool revised_default;   /* one took effect that settings with `first_defaults` would have otherwise */
     uint64_t seed;
     double gravity;
 
@@ -40,6 +41,7 @@ typedef struct clv_model {
     size_t source_count;
     clv_material materials[CLV_MATERIALS_MAX];
     size_t layer_count;
+    bool has_side_wall_material;
     clv_wet_soil soil;
     clv_grain *specimen; /* of specimen.file, or NULL */
     size_t specimen_count;
@@ -64,7 +66,7 @@ static inline size_t clv_own_material_count(const clv_model *model) {
 }
 
 static inline size_t clv_material_count(const clv_model *model) {
-    return (1 + model->layer_count) * clv_own_material_count(model);
+    return (1 + model->layer_count) * clv_own_material_count(model) + model->has_side_wall_material;
 }
 
 /* Whether the grains have a form that this stand-in can be made from. */

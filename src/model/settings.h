@@ -18,6 +18,8 @@ typedef struct clv_settings {
     size_t mixture_count;
     clv_node program; /* a mapping of those of `parameters`, `define` and `stages` that are given */
     clv_arrays arrays;
+    bool first_defaults; /* version 1.0.0 stored them, and what they leave out keeps the meaning it had there
+                          */
 } clv_settings;
 
 clv_settings *clv_settings_create(clv_error *error);

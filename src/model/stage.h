@@ -83,6 +83,7 @@ typedef struct clv_stage {
     clv_action action;
     size_t wall; /* the name of the action's wall, in the network's list */
     bool holds;  /* a grain outside this tube is lost, until it moves */
+    bool is_side_wall;
     clv_supply supply;
     clv_wait wait;
     clv_tilt tilt;

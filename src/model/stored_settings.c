@@ -15,6 +15,11 @@ static const clv_layout key_layout =
 static const clv_layout node_layout =
     CLV_LAYOUT(clv_node, CLV_MEMBER(clv_node, kind), CLV_MEMBER(clv_node, line));
 
+/* Only given keys are stored, and they name a sweep's runs. So a default that was revised cannot be pinned as
+ * a key, and the settings say instead which defaults they were begun with. */
+static const clv_layout defaults_layout =
+    CLV_LAYOUT(clv_settings, CLV_MEMBER_AS("first_defaults", clv_settings, first_defaults));
+
 static void archive_key(clv_archive *archive, given_key *key) {
     clv_archive_rows(archive, "key", &key_layout, key, 1);
     clv_archive_string(archive, "value", &key->text);
@@ -63,7 +68,11 @@ static void archive_node(clv_archive *archive, clv_node *node, int depth) {
 }
 
 bool clv_archive_settings(clv_archive *archive, clv_settings *settings) {
-    clv_archive_chunk(archive, "scenario", 1);
+    if (clv_archive_chunk(archive, "scenario", 2) == 1) {
+        settings->first_defaults = true;
+    } else {
+        clv_archive_rows(archive, "defaults", &defaults_layout, settings, 1);
+    }
     if (archive->loading) {
         load_keys(archive, settings);
     } else {

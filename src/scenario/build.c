@@ -1,8 +1,10 @@
 #include "scenario/build.h"
 
+#include "base/hash.h"
 #include "base/memory.h"
 #include "io/specimen_table.h"
 #include "scenario/rule_options.h"
+#include "scenario/side_walls.h"
 #include "scenario/sources.h"
 #include "scenario/stages/expand.h"
 #include "scenario/wet_soil.h"
@@ -178,6 +180,7 @@ static bool expand(clv_model *model, clv_error *error) {
         model->materials[CLV_FLOOR_MATERIAL].density = 0;
     }
     clv_finish_wet_soil(model);
+    clv_finish_side_walls(model);
     return ok;
 }
 
@@ -234,6 +237,10 @@ clv_model *clv_model_build_from(const clv_settings *settings, clv_inputs *inputs
         return NULL;
     }
     model->inputs_hash = inputs ? inputs->files.hash : 0;
+    if (model->revised_default) {
+        /* The same keys then mean another run than they did in 1.0.0, which must not go by its name. */
+        model->inputs_hash = clv_hash_word(model->inputs_hash, 1);
+    }
     if (model->source_count > 1 && model->network.drawn_count > 0) {
         clv_check_mixture(model);
     }

@@ -48,17 +48,20 @@ static size_t name_new_wall(clv_use *use) {
 }
 
 static clv_stage *add_wall(clv_use *use, size_t name, clv_wall wall) {
+    enum { SIDE_WALL = CLV_WALL_MATERIAL + 1 };
     static const char *const materials[] = {
-        [CLV_FLOOR_MATERIAL] = "floor", [CLV_WALL_MATERIAL] = "wall", NULL};
+        [CLV_FLOOR_MATERIAL] = "floor", [CLV_WALL_MATERIAL] = "wall", [SIDE_WALL] = "side_wall", NULL};
     clv_expander *in = use->in;
     bool is_floor = strcmp(in->network->walls[name].string, "floor") == 0;
     wall.id = in->walls_added++;
-    wall.material = (uint32_t)clv_choice_or(use, "material", materials,
-                                            is_floor ? CLV_FLOOR_MATERIAL : CLV_WALL_MATERIAL);
+    int material =
+        clv_choice_or(use, "material", materials, is_floor ? CLV_FLOOR_MATERIAL : CLV_WALL_MATERIAL);
+    wall.material = material == SIDE_WALL ? CLV_WALL_MATERIAL : (uint32_t)material;
     clv_stage *stage = clv_add_stage(use, CLV_STAGE_ACT);
     if (stage) {
         stage->action = (clv_action){.kind = CLV_ADD_WALL, .wall = wall};
         stage->wall = name;
+        stage->is_side_wall = material == SIDE_WALL;
         in->walls[name] = (clv_standing_wall){.stands = true, .wall = wall};
         clv_grains_reach_down_to(in, wall.origin.z + clv_wall_foot(&wall, CLV_NO_TURN));
     }

@@ -1,0 +1,49 @@
+#include "scenario/side_walls.h"
+
+static bool is_given(const clv_model *model, clv_key key) {
+    return clv_setting(model->settings, key)->given;
+}
+
+/* The key's own value; else the walls' where the sides take after them; else 0. */
+static double coefficient(clv_model *model, clv_key key, double of_walls, bool like_walls) {
+    like_walls = like_walls || model->settings->first_defaults;
+    model->revised_default |= !is_given(model, key) && !like_walls && of_walls != 0;
+    clv_settings_resolve(model->settings, 0, key, like_walls ? of_walls : 0);
+    return clv_setting(model->settings, key)->number;
+}
+
+static clv_material side_wall_material(clv_model *model) {
+    clv_material material = model->materials[CLV_WALL_MATERIAL];
+    bool grips = is_given(model, CLV_KEY_WALL_FRICTION);
+    material.friction = coefficient(model, CLV_KEY_SIDE_WALL_FRICTION, material.friction, grips);
+    bool resists_rolling = is_given(model, CLV_KEY_SIDE_WALL_FRICTION)
+                               ? material.friction > 0
+                               : grips || is_given(model, CLV_KEY_WALL_ROLLING_FRICTION);
+    material.rolling_friction =
+        coefficient(model, CLV_KEY_SIDE_WALL_ROLLING_FRICTION, material.rolling_friction, resists_rolling);
+    return material;
+}
+
+/* A checkpoint counts the materials, so one that equals the walls' is not added. */
+void clv_finish_side_walls(clv_model *model) {
+    clv_stage *const stages = model->network.stages;
+    const size_t count = model->network.stage_count, index = clv_material_count(model);
+    size_t first = 0;
+    while (first < count && !stages[first].is_side_wall) {
+        first++;
+    }
+    if (first == count) {
+        return;
+    }
+    const clv_material side = side_wall_material(model), *wall = &model->materials[CLV_WALL_MATERIAL];
+    if (side.friction == wall->friction && side.rolling_friction == wall->rolling_friction) {
+        return;
+    }
+    model->materials[index] = side;
+    model->has_side_wall_material = true;
+    for (size_t i = first; i < count; i++) {
+        if (stages[i].is_side_wall) {
+            stages[i].action.wall.material = (uint32_t)index;
+        }
+    }
+}
