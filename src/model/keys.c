@@ -36,6 +36,8 @@ const clv_parameter clv_keys[CLV_KEY_TOTAL] = {
                 "their size, and synthetic grains are 30 mm."},
     [CLV_KEY_SIEVE] = {"grains.sieve", CLV_PATH, .in_mixture = true,
         .help = "A sieve curve in place of `size`: a table of size and percent passing by mass."},
+    [CLV_KEY_MEAN_SIZE] = {"grains.mean_size", NUMBER(CLV_LENGTH, 1e-7, 100), .in_mixture = true,
+        .help = "In place of `unit`: all the files are scaled by one factor to this mean size, which keeps their grading."},
     [CLV_KEY_UNIT] = {"grains.unit", CLV_UNIT, .in_mixture = true,
         .help = "The unit of the files. Meshes that keep their size need it; a clump table is in metres without it."},
     [CLV_KEY_SHARE] = {"grains.share", NUMBER(CLV_PLAIN, 1e-6, 100), .in_mixture = true,

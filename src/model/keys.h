@@ -11,6 +11,7 @@ typedef enum clv_key {
     CLV_KEY_SOURCE,
     CLV_KEY_SIZE,
     CLV_KEY_SIEVE,
+    CLV_KEY_MEAN_SIZE,
     CLV_KEY_UNIT,
     CLV_KEY_SHARE,
     CLV_KEY_COUNT,

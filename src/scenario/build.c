@@ -122,7 +122,7 @@ static bool choose_shape(clv_model *model, clv_engine_id engine, clv_key own_key
 }
 
 /* Refuses what would contradict the table, in place of passing over it. */
-static bool check_specimen_keys(const clv_model *model, bool spheres, clv_error *error) {
+static bool check_specimen_keys(clv_model *model, bool spheres, clv_error *error) {
     static const clv_key of_a_pour[] = {CLV_KEY_HEIGHT, CLV_KEY_SIEVE, CLV_KEY_POUR_TIME};
     const clv_settings *settings = model->settings;
     for (size_t i = 0; i < CLV_COUNT_OF(of_a_pour); i++) {
@@ -135,10 +135,15 @@ static bool check_specimen_keys(const clv_model *model, bool spheres, clv_error 
         return clv_refuse_key(settings, 0, CLV_KEY_SPECIMEN, error,
                               "grains in place can be neither a mixture nor on a rough floor");
     }
+    if (spheres && given(model, CLV_KEY_UNIT)) {
+        clv_notes_add(&model->warnings, "grains.unit has no effect: specimen.file is in metres, unless its "
+                                        "header gives a unit, as in 'x (mm)'");
+    }
     bool other_source =
         given(model, CLV_KEY_SOURCE) && clv_setting(settings, CLV_KEY_SOURCE)->word != CLV_SOURCE_SPHERE;
-    if (spheres && (other_source || given(model, CLV_KEY_SIZE))) {
-        return clv_refuse_key(settings, 0, other_source ? CLV_KEY_SOURCE : CLV_KEY_SIZE, error,
+    clv_key sizing = given(model, CLV_KEY_SIZE) ? CLV_KEY_SIZE : CLV_KEY_MEAN_SIZE;
+    if (spheres && (other_source || given(model, sizing))) {
+        return clv_refuse_key(settings, 0, other_source ? CLV_KEY_SOURCE : sizing, error,
                               "specimen.file is a table of spheres with their own radii");
     }
     return spheres || given(model, CLV_KEY_SOURCE) ||

@@ -121,34 +121,20 @@ static void report_repairs(clv_model *model, const clv_source *source, const cha
 /* A source that says how it is sized does not also take the top level's way. */
 static const clv_value *sizing(const clv_settings *settings, size_t part, clv_key key) {
     const clv_value *own = settings->values[part];
-    bool has_own = own[CLV_KEY_SIZE].given || own[CLV_KEY_SIEVE].given || own[CLV_KEY_UNIT].given;
+    bool has_own = own[CLV_KEY_SIZE].given || own[CLV_KEY_SIEVE].given || own[CLV_KEY_MEAN_SIZE].given ||
+                   own[CLV_KEY_UNIT].given;
     return has_own ? &own[key] : clv_setting(settings, key);
 }
 
-static bool use_default_size(clv_model *model, size_t part, clv_source *source, clv_error *error) {
-    const clv_value *name = clv_part_setting(model->settings, part, CLV_KEY_SOURCE);
-    if (model->settings->file && name->word != CLV_SOURCE_SYNTHETIC) {
-        return clv_refuse_key(
-            model->settings, part, CLV_KEY_SOURCE, error, "%s",
-            source->kind == CLV_FROM_SPHERES
-                ? "spheres need grains.size or grains.sieve"
-                : "mesh files do not say their unit; give grains.unit, or scale them with grains.size");
-    }
-    source->grading.min = source->grading.max = PAPER_GRAIN_SIZE;
-    clv_settings_resolve(model->settings, part, CLV_KEY_SIZE, PAPER_GRAIN_SIZE);
-    clv_notes_add(&model->notes, "Every grain is scaled to the paper's 30 mm%s.",
-                  name->word == CLV_NOT_A_WORD ? "; with --unit they keep their scanned size" : "");
-    return true;
-}
-
-static bool keep_scanned_size(clv_model *model, size_t part, clv_source *source, double unit,
+/* `key` is the one that gave the unit. */
+static bool keep_scanned_size(clv_model *model, size_t part, clv_key key, clv_source *source, double unit,
                               clv_error *error) {
     source->unit = unit;
     for (size_t i = 0; i < source->scan_count; i++) {
         const clv_scan *scan = &model->scans.scans[source->first_scan + i];
         double size = scan->size * unit;
         if (size < clv_keys[CLV_KEY_SIZE].min || size > clv_keys[CLV_KEY_SIZE].max) {
-            return clv_refuse_key(model->settings, part, CLV_KEY_UNIT, error,
+            return clv_refuse_key(model->settings, part, key, error,
                                   "%s would be %g m in size; check the unit", scan->file, size);
         }
     }
@@ -156,6 +142,49 @@ static bool keep_scanned_size(clv_model *model, size_t part, clv_source *source,
     for (size_t i = 0; i < model->scans.warnings.count; i++) {
         clv_notes_add(&model->warnings, "%s", model->scans.warnings.items[i]);
     }
+    return true;
+}
+
+static bool scale_to_mean(clv_model *model, size_t part, clv_source *source, double mean, clv_error *error) {
+    const clv_value *name = clv_part_setting(model->settings, part, CLV_KEY_SOURCE);
+    if (!has_own_sizes(name)) {
+        return clv_refuse_key(model->settings, part, CLV_KEY_MEAN_SIZE, error,
+                              "this scales a set of files; for the source '%s', give grains.size",
+                              name->text);
+    }
+    source->unit = 1;
+    const double unit = mean / clv_source_moment(model, source, 1);
+    clv_notes_add(
+        &model->notes,
+        "The scans are scaled by one factor to a mean size of %.4g mm, which keeps their grading: a "
+        "unit of the files is %.4g mm. With their unit in place of grains.mean_size they keep their "
+        "scanned size.",
+        1e3 * mean, 1e3 * unit);
+    if (source->scan_count == 1) { /* exactly, with no rounding by the factor */
+        source->unit = 0;
+        source->grading.min = source->grading.max = mean;
+        return true;
+    }
+    return keep_scanned_size(model, part, CLV_KEY_MEAN_SIZE, source, unit, error);
+}
+
+static bool use_default_size(clv_model *model, size_t part, clv_source *source, clv_error *error) {
+    const clv_value *name = clv_part_setting(model->settings, part, CLV_KEY_SOURCE);
+    if (model->settings->file && name->word != CLV_SOURCE_SYNTHETIC) {
+        return clv_refuse_key(model->settings, part, CLV_KEY_SOURCE, error, "%s",
+                              source->kind == CLV_FROM_SPHERES
+                                  ? "spheres need grains.size or grains.sieve"
+                                  : "mesh files do not say their unit; give grains.unit, or scale them with "
+                                    "grains.mean_size or grains.size");
+    }
+    if (has_own_sizes(name) && !model->settings->first_defaults) {
+        model->revised_default |= source->scan_count > 1;
+        clv_settings_resolve(model->settings, part, CLV_KEY_MEAN_SIZE, PAPER_GRAIN_SIZE);
+        return scale_to_mean(model, part, source, PAPER_GRAIN_SIZE, error);
+    }
+    source->grading.min = source->grading.max = PAPER_GRAIN_SIZE;
+    clv_settings_resolve(model->settings, part, CLV_KEY_SIZE, PAPER_GRAIN_SIZE);
+    clv_notes_add(&model->notes, "Every grain is scaled to the paper's 30 mm.");
     return true;
 }
 
@@ -168,12 +197,13 @@ static bool take_as_metres(clv_model *model, size_t part, clv_source *source, cl
             "if they are not",
             size);
     }
-    return keep_scanned_size(model, part, source, 1, error);
+    return keep_scanned_size(model, part, CLV_KEY_UNIT, source, 1, error);
 }
 
 static bool read_sizes(clv_model *model, size_t part, clv_source *source, clv_error *error) {
     const clv_value *size = sizing(model->settings, part, CLV_KEY_SIZE);
     const clv_value *sieve = sizing(model->settings, part, CLV_KEY_SIEVE);
+    const clv_value *mean = sizing(model->settings, part, CLV_KEY_MEAN_SIZE);
     const clv_value *unit = sizing(model->settings, part, CLV_KEY_UNIT);
     const clv_value *name = clv_part_setting(model->settings, part, CLV_KEY_SOURCE);
     bool from_files = has_own_sizes(name);
@@ -181,9 +211,16 @@ static bool read_sizes(clv_model *model, size_t part, clv_source *source, clv_er
         return clv_refuse_key(model->settings, part, CLV_KEY_SIEVE, error,
                               "give this or grains.size, not both");
     }
-    if (unit->given && (size->given || sieve->given || !from_files)) {
+    if (mean->given && (size->given || sieve->given)) {
+        return clv_refuse_key(model->settings, part, CLV_KEY_MEAN_SIZE, error,
+                              "give this or grains.%s, not both", size->given ? "size" : "sieve");
+    }
+    if (unit->given && (size->given || sieve->given || mean->given || !from_files)) {
         clv_notes_add(&model->warnings,
                       "grains.unit has no effect: it is for files that keep their scanned size");
+    }
+    if (mean->given) {
+        return scale_to_mean(model, part, source, mean->number, error);
     }
     if (sieve->given) {
         return clv_read_sieve_table(sieve->text, &source->grading, &model->warnings, error);
@@ -198,8 +235,8 @@ static bool read_sizes(clv_model *model, size_t part, clv_source *source, clv_er
         return true;
     }
     if (source->kind == CLV_FROM_CLUMP_TABLE || (unit->given && from_files)) {
-        return keep_scanned_size(model, part, source, source->kind == CLV_FROM_CLUMP_TABLE ? 1 : unit->number,
-                                 error);
+        return keep_scanned_size(model, part, CLV_KEY_UNIT, source,
+                                 source->kind == CLV_FROM_CLUMP_TABLE ? 1 : unit->number, error);
     }
     return name->word == CLV_SOURCE_ARRAYS ? take_as_metres(model, part, source, error)
                                            : use_default_size(model, part, source, error);

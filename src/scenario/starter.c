@@ -58,13 +58,19 @@ static void append_value(const char *text, clv_text *yaml) {
 }
 
 /* A file must say how its grains are sized, so it states what the command would assume. */
+static bool is_assumed_sizing(const clv_settings *settings, clv_key key) {
+    const clv_value *values = settings->values[0], *source = &values[CLV_KEY_SOURCE];
+    bool lacks_size = source->word != CLV_SOURCE_SYNTHETIC && !values[CLV_KEY_SIZE].given &&
+                      !values[CLV_KEY_SIEVE].given && !values[CLV_KEY_MEAN_SIZE].given &&
+                      !values[CLV_KEY_UNIT].given && !values[CLV_KEY_SPECIMEN].given &&
+                      !clv_is_clump_table(source->text);
+    return lacks_size && key == (source->word == CLV_SOURCE_SPHERE ? CLV_KEY_SIZE : CLV_KEY_MEAN_SIZE);
+}
+
 static bool stands(const clv_settings *settings, clv_key key) {
     const clv_value *values = settings->values[0];
-    bool lacks_size = values[CLV_KEY_SOURCE].word != CLV_SOURCE_SYNTHETIC && !values[CLV_KEY_UNIT].given &&
-                      !values[CLV_KEY_SIEVE].given && !values[CLV_KEY_SPECIMEN].given &&
-                      !clv_is_clump_table(values[CLV_KEY_SOURCE].text);
     return values[key].given || key == CLV_KEY_VERSION || key == CLV_KEY_EXPERIMENT ||
-           (key == CLV_KEY_SOURCE && !values[CLV_KEY_SPECIMEN].given) || (key == CLV_KEY_SIZE && lacks_size);
+           (key == CLV_KEY_SOURCE && !values[CLV_KEY_SPECIMEN].given) || is_assumed_sizing(settings, key);
 }
 
 static void append_key(const clv_settings *settings, clv_key key, bool in_working_folder, clv_text *yaml) {
@@ -78,7 +84,7 @@ static void append_key(const clv_settings *settings, clv_key key, bool in_workin
                     dot ? dot + 1 : clv_keys[key].name);
     append_value(is_moved      ? clv_absolute_path(value->text).string
                  : value->text ? value->text
-                               : shown[key],
+                               : shown[key == CLV_KEY_MEAN_SIZE ? CLV_KEY_SIZE : key],
                  yaml);
 }
 
@@ -95,7 +101,7 @@ bool clv_write_starter(const clv_settings *settings, bool in_working_folder, clv
     for (clv_key key = 0; key < CLV_KEY_TOTAL; key++) {
         const char *name = clv_keys[key].name;
         size_t section = strcspn(name, ".");
-        if (!shown[key] && !clv_setting(settings, key)->given) {
+        if (!shown[key] && !stands(settings, key)) {
             continue;
         }
         if (name[section] && strncmp(name, last, section + 1) != 0) {

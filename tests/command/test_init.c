@@ -55,7 +55,7 @@ TEST(scans_are_found_from_wherever_the_file_lies) {
     clv_text_free(&mesh);
     assert_int_equal(colluvia("init here.yaml --grains 'a: #b' --set dem.spheres=2")->status, 0);
     assert_contains(contents_of("here.yaml"), "  source: \"a: #b\"\n");
-    assert_contains(contents_of("here.yaml"), "  size: 30 mm\n");
+    assert_contains(contents_of("here.yaml"), "  mean_size: 30 mm\n");
     assert_int_equal(colluvia("init elsewhere/s.yaml --grains 'a: #b' --unit mm --set dem.spheres=2")->status,
                      0);
     assert_contains(contents_of("elsewhere/s.yaml"), "  #size: 30 mm\n");
