@@ -9,8 +9,7 @@ static bool points_along(const clv_wall *wall, double x, double y, double z) {
 static clv_wall_role role_of(const clv_wall *wall) {
     bool upright = points_along(wall, 0, 0, 1);
     if (wall->kind != CLV_WALL_PLANE) {
-        bool on_axis = wall->origin.x == 0 && wall->origin.y == 0 && wall->origin.z <= 0;
-        return wall->kind == CLV_WALL_TUBE && upright && on_axis ? CLV_ROLE_TUBE : CLV_ROLE_NONE;
+        return wall->kind == CLV_WALL_TUBE && upright && wall->origin.z <= 0 ? CLV_ROLE_TUBE : CLV_ROLE_NONE;
     }
     /* A rough floor has its plane below z = 0, under grains whose tops are the surface. */
     return upright && wall->origin.z <= 0 ? CLV_ROLE_FLOOR
@@ -24,7 +23,7 @@ static clv_wall_role role_of(const clv_wall *wall) {
 clv_ruling clv_enclosure_ruling(const clv_wall *wall) {
     static const char *const refusals[] = {
         [CLV_WALL_PLANE] = "the automaton's only planes are a level floor and a channel along x",
-        [CLV_WALL_TUBE] = "the automaton takes one tube, standing upright on the floor about the z axis",
+        [CLV_WALL_TUBE] = "the automaton takes one tube, standing upright on the floor",
         [CLV_WALL_MESH] = "the automaton has no mesh walls"};
     clv_wall_role role = role_of(wall);
     if (role == CLV_ROLE_SOUTH || role == CLV_ROLE_NORTH) {
@@ -57,6 +56,16 @@ static bool check_fit(const clv_enclosure *enclosure, clv_error *error) {
            clv_refuse(error, "between periodic sides the automaton takes only a box as wide as the period");
 }
 
+/* The tube or the column, whichever comes first, sets the axis. */
+static bool share_axis(clv_enclosure *enclosure, clv_vec3 axis, clv_error *error) {
+    bool is_set = enclosure->walls[CLV_ROLE_TUBE].stands || !clv_enclosure_is_empty(enclosure);
+    if (is_set && (axis.x != enclosure->axis.x || axis.y != enclosure->axis.y)) {
+        return clv_refuse(error, "the automaton's column and its tube must have one axis");
+    }
+    enclosure->axis = (clv_vec3){axis.x, axis.y, 0};
+    return true;
+}
+
 bool clv_enclosure_add(clv_enclosure *enclosure, const clv_wall *wall, clv_error *error) {
     clv_wall_role role = role_of(wall);
     if (role >= CLV_ROLE_FLOOR) {
@@ -64,6 +73,9 @@ bool clv_enclosure_add(clv_enclosure *enclosure, const clv_wall *wall, clv_error
     }
     if (enclosure->walls[role].stands) {
         return clv_refuse(error, "the automaton takes only one %s", role_names[role]);
+    }
+    if (role == CLV_ROLE_TUBE && !share_axis(enclosure, wall->origin, error)) {
+        return false;
     }
     const double places[] = {wall->radius, wall->origin.x, wall->origin.x, wall->origin.y, wall->origin.y};
     enclosure->walls[role].id = wall->id;
@@ -82,6 +94,9 @@ bool clv_enclosure_fill(clv_enclosure *enclosure, const clv_action *bulk, clv_er
     if (!has_base || !(bulk->bulk.height > 0) || !isfinite(radius + length + width + bulk->bulk.height)) {
         return clv_refuse(error,
                           "a column needs a positive height, and a positive radius or length and width");
+    }
+    if (!share_axis(enclosure, bulk->bulk.axis, error)) {
+        return false;
     }
     enclosure->radius = radius;
     enclosure->length = length;

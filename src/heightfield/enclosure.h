@@ -26,6 +26,7 @@ typedef struct clv_enclosure {
     clv_enclosing_wall walls[CLV_ROLE_FLOOR];
     double period;                /* along y, in place of sides */
     double radius, length, width; /* of the column, which has the first or the other two */
+    clv_vec3 axis;                /* where a round one stands */
 } clv_enclosure;
 
 clv_ruling clv_enclosure_ruling(const clv_wall *wall);

@@ -149,7 +149,7 @@ static clv_activity activity(const void *engine) {
 
 static bool store(automaton *ca, clv_archive *archive, clv_error *error) {
     const clv_layout layout = CLV_LAYOUT(automaton, CLV_MEMBER(automaton, has_moved));
-    clv_archive_chunk(archive, "automaton", 1);
+    clv_archive_chunk(archive, "automaton", 2); /* the first has no axis, and its column stands at 0 */
     clv_archive_rows(archive, "automaton", &layout, ca, 1);
     clv_archive_enclosure(archive, &ca->enclosure);
     bool on_ground = archive->loading ? clv_archive_has(archive, "ground") : clv_yard_has_ground(&ca->yard);
@@ -178,11 +178,12 @@ static bool view_height(const void *engine, clv_snapshot *snapshot, clv_error *e
     const automaton *ca = engine;
     clv_grid *surface = &snapshot->surface;
     clv_grid_free(surface);
-    if (clv_yard_has_ground(&ca->yard)) {
-        return clv_view_yard(&ca->yard, &ca->enclosure, surface, error);
-    }
-    return ca->enclosure.length > 0 ? clv_channel_view(&ca->channel, surface, error)
-                                    : clv_slump_view(&ca->slump, surface, error);
+    bool ok = clv_yard_has_ground(&ca->yard) ? clv_view_yard(&ca->yard, &ca->enclosure, surface, error)
+              : ca->enclosure.length > 0     ? clv_channel_view(&ca->channel, surface, error)
+                                             : clv_slump_view(&ca->slump, surface, error);
+    surface->west += ca->enclosure.axis.x;
+    surface->south += ca->enclosure.axis.y;
+    return ok;
 }
 
 static bool view_ground(const void *engine, clv_ground_view *view, clv_error *error) {

@@ -5,8 +5,8 @@
 enum { MOST_FIELD_CELLS = 1 << 15 };
 
 #define ENCLOSURE(member) CLV_MEMBER(clv_enclosure, member)
-static const clv_layout enclosure_layout =
-    CLV_LAYOUT(clv_enclosure, ENCLOSURE(period), ENCLOSURE(radius), ENCLOSURE(length), ENCLOSURE(width));
+static const clv_layout enclosure_layout = CLV_LAYOUT(clv_enclosure, ENCLOSURE(period), ENCLOSURE(radius),
+                                                      ENCLOSURE(length), ENCLOSURE(width), ENCLOSURE(axis));
 
 #define WALL(member) CLV_MEMBER(clv_enclosing_wall, member)
 static const clv_layout wall_layout =

@@ -39,6 +39,7 @@ typedef struct clv_action {
         struct {
             double radius, height;
             double length, width; /* with no radius, it is a box from x = 0 that is centred in y */
+            clv_vec3 axis;        /* where a round one stands */
         } bulk;
         const clv_landscape *landscape;
         clv_earthwork work;

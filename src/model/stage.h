@@ -33,6 +33,9 @@ static inline double clv_patch_area(const clv_patch *patch) {
     return patch->radius > 0 ? M_PI * patch->radius * patch->radius : patch->length * patch->width;
 }
 
+/* In sqrt(g d). Poured solid arrives slowly enough for each grain to find its place before it is buried. */
+#define CLV_POUR_FLUX_MAX 0.2
+
 /* The grains that a stage takes from the population, and where they go. */
 typedef struct clv_supply {
     size_t first, count;

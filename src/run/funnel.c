@@ -2,10 +2,8 @@
 
 #include "base/memory.h"
 
-/* In sqrt(g d). The grains leave as if they had fallen one size, and solid arrives slowly enough for each to
- * find its place before it is buried. */
+/* In sqrt(g d). The grains leave as if they had fallen one size. */
 static const double OUTLET_SPEED = M_SQRT2;
-static const double SOLID_FLUX_MAX = 0.2;
 
 bool clv_funnel_open(const clv_pour *pour, const clv_world *world, clv_funnel *funnel, clv_error *error) {
     double unit_speed = sqrt(clv_length(world->gravity) * world->size_mean);
@@ -22,7 +20,7 @@ bool clv_funnel_open(const clv_pour *pour, const clv_world *world, clv_funnel *f
     }
     funnel->clearance += world->size_mean;
 
-    double time = fmax(pour->time, solid_height / (SOLID_FLUX_MAX * unit_speed));
+    double time = fmax(pour->time, solid_height / (CLV_POUR_FLUX_MAX * unit_speed));
     double length = funnel->stream[pour->count - 1].position.z;
     double stretch = length > 0 ? fmax(1, time * funnel->speed / length) : 1;
     for (size_t i = 0; i < pour->count; i++) {

@@ -5,22 +5,24 @@
 
 enum { TRIAL_CELLS = 32 };
 
-static double radius_of_last_tube(const clv_network *network, const clv_stage *before) {
-    double radius = 0;
+static clv_wall last_tube(const clv_network *network, const clv_stage *before) {
+    clv_wall tube = {0};
     for (const clv_stage *stage = network->stages; stage < before; stage++) {
         if (clv_stage_does(stage, CLV_ADD_WALL) && stage->action.wall.radius > 0) {
-            radius = stage->action.wall.radius;
+            tube = stage->action.wall;
         }
     }
-    return radius;
+    return tube;
 }
 
 bool clv_bulk_of(const clv_case *run, const clv_stage *stage, clv_action *bulk) {
     const clv_patch *patch = &stage->supply.patch;
     *bulk = (clv_action){.kind = CLV_ADD_BULK};
     bulk->bulk.height = run->bulk_height > 0 ? run->bulk_height : stage->supply.height;
-    bulk->bulk.radius =
-        stage->kind == CLV_STAGE_POUR ? patch->radius : radius_of_last_tube(&run->model->network, stage);
+    const clv_wall tube = stage->kind == CLV_STAGE_POUR ? (clv_wall){.radius = patch->radius}
+                                                        : last_tube(&run->model->network, stage);
+    bulk->bulk.radius = tube.radius;
+    bulk->bulk.axis = tube.origin;
     bulk->bulk.length = patch->length;
     bulk->bulk.width = patch->width;
     bool is_at_origin =
