@@ -4,16 +4,27 @@ column-collapse:
     # Rounded, so that 30 mm grains get the very cylinder that "120 mm" gives. A cylinder that vanishes at once
     # only sets a specimen's volume, while one that stays must clear every corner.
     radius: >-
-      if(poured, round(1e9 * max(4 * size, 2 * reach)) / 1e9,
-      if(release is instant, specimen.radius, specimen.clearance))
+      if(poured, round(1e9 * max(4 * size, if(count is none or size_coarse == size, 2 * reach, narrowed))) / 1e9,
+      if(release is instant, specimen.own_radius, specimen.own_clearance))
     height: none
-    count: if(poured and height is none, 532, none)
+    count: if(poured and height is none, if(radius is given, 532, min(round(532 * coarseness), 20000)), none)
     pour_time: none
     release: instant
     duration: none
     budget: none
   where:
     poured: specimen.file is none
+    # The largest grains of a graded soil widen the cylinder. The column keeps the proportions of 532 equal
+    # grains in a radius of 4 sizes: by more grains, or else by a narrower cylinder, down to the 1.2 reaches
+    # that a pour needs.
+    narrowed: max(1.201 * reach, min(2 * reach, 4 * (count * grain_volume / (532 * pi / 6))^(1 / 3)))
+    coarseness: max(1, pi / 6 * size_coarse^3 / grain_volume)
+    # A cylinder of a given radius stays on the z axis if it holds the specimen there.
+    moved: >-
+      if(poured or abs(specimen.x) + abs(specimen.y) == 0, false,
+      if(radius is given, radius <= specimen.centres, true))
+    # A specimen that starts in the air is lower than its `level`.
+    initial: if(specimen.z > 0, tall, level)
     area: pi * radius^2
     total: if(poured, if(height is none, count, round(height * experiment.packing * area / grain_volume)), specimen.count)
     tall: >-
@@ -23,16 +34,22 @@ column-collapse:
     runout: if(release is never, 0, min(1.34 * aspect, 2.05 * sqrt(aspect)))
   stages:
     - require:
-        that: radius > specimen.centres
+        that: radius > specimen.own_centres or radius > specimen.centres
         about: radius
-        else: "the specimen has a grain {specimen.centres in m} from the z axis, outside this cylinder"
+        else: "the specimen has a grain {specimen.own_centres in m} from its axis, outside this cylinder"
+    - require:
+        that: if(radius is given or not poured or height is given, true, aspect >= 0.5 or size_coarse == size)
+        warn: true
+        else: >-
+          {total} grains of this grading make no column in a cylinder that clears the longest, {2 * reach in mm};
+          an aspect ratio of 1 takes a grains.count of {round(total / aspect)}
     # A rough floor reaches half as far again as the longest run-out of the laboratory laws.
     - ground: {radius: radius * (1 + 1.5 * runout) + 3 * size}
     - cylinder:
         name: cylinder
         radius: radius
-        height: 4 * tall + 100 * size_max
-        at: [0, 0, "if(floor.rough, -0.3 * size, 0)"]
+        height: 4 * (tall + 2 * specimen.z) + 100 * size_max
+        at: ["if(moved, specimen.x, 0)", "if(moved, specimen.y, 0)", "if(floor.rough, -0.3 * size, 0)"]
         holds: true
     - pour: {radius: radius, height: height, count: count, over: pour_time}
       when: poured
@@ -42,8 +59,17 @@ column-collapse:
       when: not poured
     - title: >-
         Column collapse of {total} grains of {size in mm} in a cylinder of radius {radius in mm}
-        (R/d = {radius / size}),
+        (R/d = {radius / size}), a = {aspect}
+    - title: (height over radius, at a packing of {experiment.packing}),
+      when: poured
+    - title: (height over radius),
+      when: not poured
+    - title: about x = {specimen.x in mm} and y = {specimen.y in mm},
+      when: moved
     - start
-    - report: {initial_height_m: level, packing: volume / (area * level)}
+    - report: {initial_height_m: initial, packing: volume / (area * initial)}
     - collapse: {wall: cylinder, release: release, duration: duration, budget: budget}
     - measure: heap
+    # This radius follows the count, so a sweep of that needs each run's own.
+    - report: {initial_length_m: radius}
+      when: if(radius is given or not poured or count is none, false, size_coarse > size)

@@ -19,8 +19,8 @@ drum:
         about: speed
         else: "from {1 rad * sqrt(gravity / radius) in rpm} on, the grains ride round with the barrel and have no slope"
     - title: >-
-        Drum of radius {radius in mm} and width {width in mm} with {total} grains of {size in mm},
-        turned at {speed in rpm}.
+        Drum of radius {radius in mm} and width {width in mm} with {total} grains of {size in mm}, about
+        {round(100 * total * grain_volume / (experiment.packing * pi * radius^2 * width))}% full, turned at {speed in rpm}.
     - cylinder: {name: barrel, radius: radius, height: 2 * width, at: [0, -width, radius], axis: y, material: floor, holds: true}
     - plane: {name: left, at: [0, width / 2, radius], facing: -y, material: side_wall}
     - plane: {name: right, at: [0, -width / 2, radius], facing: y, material: side_wall}

@@ -2,7 +2,7 @@
 # hole is still well covered, and its two halves are compared.
 hopper:
   parameters:
-    opening: 8 * size
+    opening: 8 * size_coarse
     radius: 1.25 * opening
     height: if(count is none, 3 * opening, none)
     count: none

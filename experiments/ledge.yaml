@@ -9,8 +9,9 @@ ledge:
     budget: none
   where:
     depth: if(floor.rough, -0.3 * size, 0)
+    tall: if(height is none, count * grain_volume / (experiment.packing * length * width), height)
   stages:
-    - title: Ledge of {length in mm} by {width in mm}, drained of grains of {size in mm}.
+    - title: Ledge of {length in mm} by {width in mm}, drained of grains of {size in mm} that stood about {tall in mm} deep.
     - plate: {name: floor, at: [-size, -width, depth], along: [length + size, 0, 0], across: [0, 2 * width, 0]}
     - roughen: {at: [length / 2, 0, depth], length: length, width: width}
       when: floor.rough

@@ -1,7 +1,7 @@
 # A column stands between a back wall and a gate, and runs out along a channel.
 planar-collapse:
   parameters:
-    length: max(10 * size, 4 * reach)
+    length: max(10 * size, if(shortened, max(2.5 * reach, min(4 * reach, square)), 4 * reach))
     width: max(8 * size, 4 * reach)
     height: if(count is none, length, none)
     count: none
@@ -10,6 +10,9 @@ planar-collapse:
     duration: none
     budget: none
   where:
+    # The largest grains of a graded soil lengthen the base, but no further than a given count stands as high.
+    shortened: if(count is none, false, size_coarse > size)
+    square: sqrt(count * grain_volume / (0.55 * width))
     area: length * width
     tall: if(height is none, count * grain_volume / (experiment.packing * area), height)
     aspect: tall / length
@@ -25,8 +28,13 @@ planar-collapse:
       when: lifted
     - pour: {at: [length / 2, 0, 0], length: length, width: width, height: height, count: count, over: pour_time}
     - settle
-    - title: Planar collapse of grains of {size in mm} behind a gate, {length in mm} long and {width in mm} wide,
+    - title: >-
+        Planar collapse of grains of {size in mm} behind a gate, {length in mm} long and {width in mm} wide,
+        a = {aspect} (height over length, at a packing of {experiment.packing}),
     - start
     - report: {initial_height_m: level, packing: volume / (area * level)}
     - collapse: {wall: gate, release: release, duration: duration, budget: budget}
     - measure: wedge
+    # This length follows the count, so a sweep of that needs each run's own.
+    - report: {initial_length_m: length}
+      when: if(length is given, false, shortened)

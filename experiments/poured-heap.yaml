@@ -1,7 +1,7 @@
 # Grains run from a funnel that is kept just above the heap. Its flank is the angle of repose.
 poured-heap:
   parameters:
-    count: 2000
+    count: min(round(2000 * max(1, pi / 6 * size_coarse^3 / grain_volume)), 20000)
     opening: max(5 * size, 4 * reach)
     pour_time: none
     budget: none

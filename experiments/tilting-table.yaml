@@ -1,14 +1,18 @@
 # A level bed in a tray is tilted slowly. It has given way once its centre of mass has moved half a grain.
 tilting-table:
   parameters:
-    length: max(30 * size, 4 * reach)
+    length: max(30 * size_coarse, 4 * reach)
     width: max(8 * size, 4 * reach)
-    height: if(count is none, 5 * size, none)
+    height: if(count is none, 5 * size_coarse, none)
     count: none
-    speed: 0.1 deg * sqrt(gravity / size)
+    speed: 0.1 deg * sqrt(gravity / size_coarse)
     pour_time: none
+  where:
+    tall: if(height is none, count * grain_volume / (experiment.packing * length * width), height)
   stages:
-    - title: Tray of {length in mm} by {width in mm} with grains of {size in mm}, tilted at {speed in deg/s}.
+    - title: >-
+        Tray of {length in mm} by {width in mm} with grains of {size in mm}, about {tall in mm} deep,
+        tilted at {speed in deg/s}.
     - ground: {length: length, width: width}
     - channel: {width: width, sides: side_wall}
     - plane: {name: front, at: [length, 0, 0], facing: -x}

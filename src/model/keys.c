@@ -43,7 +43,8 @@ const clv_parameter clv_keys[CLV_KEY_TOTAL] = {
     [CLV_KEY_SHARE] = {"grains.share", NUMBER(CLV_PLAIN, 1e-6, 100), .in_mixture = true,
         .help = "Only in a mixture: this source's share of the mass. The shares add up to 1 or to 100."},
     [CLV_KEY_COUNT] = {"grains.count", INTEGER(1, CLV_GRAINS_MAX),
-        .help = "How many grains are poured. A column collapse has 532 where neither this nor `experiment.height` is given."},
+        .help = "How many grains are poured. Without this or `experiment.height`, a column collapse has 532, or more of a "
+                "graded soil."},
     [CLV_KEY_SKIP_BAD] = {"grains.skip_bad", CLV_FLAG, .fallback = "false",
         .help = "Go on without the files that are refused, with a warning for each."},
     [CLV_KEY_SHAPE] = {"grains.shape", SHARED_SHAPES, .engines = PARTICLES,

@@ -90,6 +90,7 @@ typedef struct clv_network {
     size_t wall_count;
     clv_period period;
     bool has_water;              /* free water */
+    bool uses_packing;           /* experiment.packing decides a count, or a formula of the user reads it */
     clv_coast_plan *coast;       /* or NULL */
     const clv_landscape *ground; /* which a stage owns, or NULL */
 

@@ -235,6 +235,14 @@ const clv_value *clv_part_setting(const clv_settings *settings, size_t part, clv
     return settings->values[part][key].known ? &settings->values[part][key] : &settings->values[0][key];
 }
 
+bool clv_is_changed_anywhere(const clv_settings *settings, clv_key key) {
+    bool changed = false;
+    for (size_t part = 0; part <= settings->mixture_count; part++) {
+        changed = changed || clv_value_is_changed(&clv_keys[key], &settings->values[part][key]);
+    }
+    return changed;
+}
+
 void clv_blame_key(const clv_settings *settings, size_t part, clv_key key, clv_error *error) {
     const clv_value *value = clv_part_setting(settings, part, key);
     clv_error_prefix(error,

@@ -67,6 +67,9 @@ static inline bool clv_is_changed(const clv_settings *settings, clv_key key) {
     return clv_value_is_changed(&clv_keys[key], clv_setting(settings, key));
 }
 
+/* At the top level, or in an item of the mixture. */
+bool clv_is_changed_anywhere(const clv_settings *settings, clv_key key);
+
 bool clv_is_in_section(clv_key key, const char *section);
 
 /* Puts the key, with its file and line, in front of the error's message. */

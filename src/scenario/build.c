@@ -7,6 +7,7 @@
 #include "scenario/side_walls.h"
 #include "scenario/sources.h"
 #include "scenario/stages/expand.h"
+#include "scenario/unused_keys.h"
 #include "scenario/wet_soil.h"
 
 static double number(const clv_model *model, clv_key key) {
@@ -186,6 +187,7 @@ static bool expand(clv_model *model, clv_error *error) {
     }
     clv_finish_wet_soil(model);
     clv_finish_side_walls(model);
+    clv_name_unused_keys(model);
     return ok;
 }
 

@@ -9,7 +9,6 @@
 #include "model/population.h"
 #include "shape/builtin.h"
 
-static const double PAPER_GRAIN_SIZE = 0.03;
 enum { REFUSALS_SHOWN = 8 };
 
 static bool add_sphere(clv_scan_set *set, clv_error *error) {
@@ -118,12 +117,14 @@ static void report_repairs(clv_model *model, const clv_source *source, const cha
     }
 }
 
-/* A source that says how it is sized does not also take the top level's way. */
-static const clv_value *sizing(const clv_settings *settings, size_t part, clv_key key) {
+bool clv_has_own_sizing(const clv_settings *settings, size_t part) {
     const clv_value *own = settings->values[part];
-    bool has_own = own[CLV_KEY_SIZE].given || own[CLV_KEY_SIEVE].given || own[CLV_KEY_MEAN_SIZE].given ||
-                   own[CLV_KEY_UNIT].given;
-    return has_own ? &own[key] : clv_setting(settings, key);
+    return own[CLV_KEY_SIZE].given || own[CLV_KEY_SIEVE].given || own[CLV_KEY_MEAN_SIZE].given ||
+           own[CLV_KEY_UNIT].given;
+}
+
+static const clv_value *sizing(const clv_settings *settings, size_t part, clv_key key) {
+    return &settings->values[clv_has_own_sizing(settings, part) ? part : 0][key];
 }
 
 /* `key` is the one that gave the unit. */
@@ -179,11 +180,11 @@ static bool use_default_size(clv_model *model, size_t part, clv_source *source, 
     }
     if (has_own_sizes(name) && !model->settings->first_defaults) {
         model->revised_default |= source->scan_count > 1;
-        clv_settings_resolve(model->settings, part, CLV_KEY_MEAN_SIZE, PAPER_GRAIN_SIZE);
-        return scale_to_mean(model, part, source, PAPER_GRAIN_SIZE, error);
+        clv_settings_resolve(model->settings, part, CLV_KEY_MEAN_SIZE, CLV_PAPER_GRAIN_SIZE);
+        return scale_to_mean(model, part, source, CLV_PAPER_GRAIN_SIZE, error);
     }
-    source->grading.min = source->grading.max = PAPER_GRAIN_SIZE;
-    clv_settings_resolve(model->settings, part, CLV_KEY_SIZE, PAPER_GRAIN_SIZE);
+    source->grading.min = source->grading.max = CLV_PAPER_GRAIN_SIZE;
+    clv_settings_resolve(model->settings, part, CLV_KEY_SIZE, CLV_PAPER_GRAIN_SIZE);
     clv_notes_add(&model->notes, "Every grain is scaled to the paper's 30 mm.");
     return true;
 }

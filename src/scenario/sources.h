@@ -3,6 +3,12 @@
 
 #include "model/model.h"
 
+/* He et al.'s, in metres: the default. */
+#define CLV_PAPER_GRAIN_SIZE 0.03
+
+/* A source that says how it is sized does not also take the top level's way. */
+bool clv_has_own_sizing(const clv_settings *settings, size_t part);
+
 /* The model's settings and materials must be in place. */
 bool clv_load_sources(clv_model *model, int threads, const clv_progress *progress, clv_error *error);
 

@@ -67,19 +67,11 @@ static void note_automaton(const clv_study *study, clv_notes *notes) {
     }
 }
 
-static bool is_changed_anywhere(const clv_settings *settings, clv_key key) {
-    bool changed = false;
-    for (size_t part = 0; part <= settings->mixture_count; part++) {
-        changed = changed || clv_value_is_changed(&clv_keys[key], &settings->values[part][key]);
-    }
-    return changed;
-}
-
 /* A key in an engine's own section is plainly not for the others. */
 void clv_note_ignored_keys(const clv_settings *settings, clv_engine_id engine, clv_notes *notes) {
     clv_text list = {0};
     for (clv_key key = 0; key < CLV_KEY_BULLET_SHAPE; key++) {
-        if (!clv_is_used_by(&clv_keys[key], engine) && is_changed_anywhere(settings, key)) {
+        if (!clv_is_used_by(&clv_keys[key], engine) && clv_is_changed_anywhere(settings, key)) {
             clv_text_printf(&list, "%s%s", list.length > 0 ? ", " : "", clv_keys[key].name);
         }
     }
@@ -108,6 +100,19 @@ static void note_idle_resolutions(const clv_study *study, clv_notes *notes) {
             clv_notes_add(notes, "%s has no effect, as no engine runs %s.", clv_keys[resolutions[i].key].name,
                           resolutions[i].shape);
         }
+    }
+}
+
+/* Only the automaton, when it runs alone, makes a column of a count at that packing. */
+static void note_idle_packing(const clv_study *study, clv_notes *warnings) {
+    const clv_model *model = study->model;
+    bool sets_bulk =
+        !clv_runs_particles(&study->options) && clv_network_last(&model->network, CLV_STAGE_POUR);
+    if (clv_is_changed(model->settings, CLV_KEY_PACKING) && !model->network.uses_packing && !sets_bulk &&
+        !model->network.coast) {
+        clv_notes_add(warnings,
+                      "experiment.packing has no effect on the packing of the grains: it only turns a "
+                      "height or a fill into a count, and here there is none to turn");
     }
 }
 
@@ -142,6 +147,7 @@ void clv_note_plan(const clv_study *study, clv_comparison *comparison) {
     clv_copy_notes(&study->model->warnings, &comparison->warnings);
     clv_copy_notes(&study->model->notes, &comparison->notes);
     note_shapes(study, &comparison->notes);
+    note_idle_packing(study, &comparison->warnings);
     for (clv_shape_kind kind = 0; kind < CLV_SHAPE_KIND_COUNT; kind++) {
         note_poor_fits(study, kind, &comparison->warnings);
     }

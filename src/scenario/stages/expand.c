@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "scenario/reader.h"
+#include "scenario/sources.h"
 #include "scenario/stages/sequence.h"
 #include "scenario/stages/soil.h"
 
@@ -29,16 +30,16 @@ static void refuse_key(clv_expander *in, clv_key key, const char *reason) {
 
 static void refuse_foreign_keys(clv_expander *in, const clv_node *experiment) {
     const clv_node *parameters = clv_node_find(experiment, "parameters");
+    bool is_own[CLV_KEY_TOTAL] = {[CLV_KEY_EXPERIMENT] = true};
     clv_text reason = {0};
     clv_text_printf(&reason, "%s has no such setting; it takes", experiment->key);
     for (size_t i = 0; i < parameters->count; i++) {
         clv_key key = key_of_parameter(parameters->children[i].key);
         clv_text_printf(&reason, "%s %s", i > 0 ? "," : "", clv_keys[key].name);
-        in->keys_used[key] = true;
+        is_own[key] = true;
     }
     for (clv_key key = 0; key < CLV_KEY_TOTAL; key++) {
-        bool is_own = key == CLV_KEY_EXPERIMENT || in->keys_used[key];
-        if ((is_experiment_key(key) || key == CLV_KEY_COUNT) && !is_own &&
+        if ((is_experiment_key(key) || key == CLV_KEY_COUNT) && !is_own[key] &&
             clv_setting(in->model->settings, key)->given) {
             refuse_key(in, key, clv_text_string(&reason));
         }
@@ -77,9 +78,19 @@ static void expand_experiment(clv_expander *in) {
         if (clv_setting(settings, key)->given) {
             bindings[i].node = NULL;
             bindings[i].key = key;
+            bindings[i].given = true;
         }
     }
     clv_expand_list(in, clv_node_find(experiment, "stages"), bindings);
+    for (size_t i = 0; i < parameters->count; i++) {
+        clv_key key = key_of_parameter(bindings[i].name);
+        if (bindings[i].given && !in->keys_used[key] && key != CLV_KEY_COUNT) {
+            clv_notes_add(&in->model->warnings,
+                          "%s has no effect: with the other keys as they are, %s does not use it",
+                          clv_keys[key].name, experiment->key);
+        }
+    }
+    in->keys_used[CLV_KEY_COUNT] = true; /* it is poured, refused, or checked against a specimen */
     for (size_t i = 0; i < parameters->count; i++) {
         record_default(in, &bindings[i]);
     }
@@ -116,6 +127,13 @@ static void expand_own_stages(clv_expander *in, const clv_node *stages) {
                           globals[i].name);
         }
     }
+    for (const clv_particle_set *set = in->sets; set < in->sets + in->set_count; set++) {
+        if (!set->used) {
+            clv_notes_add(&in->model->warnings, "the set '%s' has no effect: no stage places it",
+                          set->name.string);
+        }
+    }
+    in->network->uses_packing |= in->keys_used[CLV_KEY_PACKING];
     if (in->network->coast) {
         clv_check_coast_stages(in);
     } else if (!in->has_grains) {
@@ -123,6 +141,21 @@ static void expand_own_stages(clv_expander *in, const clv_node *stages) {
     }
     free(used);
     free(globals);
+}
+
+/* Ground is bulk material, and only BCRE's defaults and formulas read the size of its grains. A resolved
+ * scenario gives the size that goes with the default ones. */
+static void check_grains_of_ground(clv_expander *in) {
+    if (!in->network->ground || in->model->ca.rule == CLV_RULE_BCRE || in->keys_used[CLV_KEY_SIZE]) {
+        return;
+    }
+    for (clv_key key = CLV_KEY_SOURCE; key <= CLV_KEY_UNIT; key++) {
+        if (clv_is_changed(in->model->settings, key) &&
+            (key != CLV_KEY_SIZE || in->size != CLV_PAPER_GRAIN_SIZE)) {
+            clv_notes_add(&in->model->warnings, "%s has no effect on ground under this ca.rule",
+                          clv_keys[key].name);
+        }
+    }
 }
 
 static void check_idle_keys(clv_expander *in) {
@@ -162,6 +195,7 @@ static void expand(clv_expander *in) {
         expand_experiment(in);
     }
     check_idle_keys(in);
+    check_grains_of_ground(in);
     clv_end_soil(in);
     in->network->grain_total = in->next_id;
     while (!in->started && in->network->start < in->network->stage_count &&

@@ -69,6 +69,19 @@ void clv_use_fault(clv_use *use, const char *key, const char *format, ...) {
     }
 }
 
+void clv_use_warn(clv_use *use, const char *key, const char *complaint) {
+    clv_expander *in = use->in;
+    clv_key given = clv_follow(in, clv_argument(use, key), use->scope).key;
+    if (use->node->built_in && given != CLV_KEY_TOTAL) {
+        clv_notes_add(&in->model->warnings, "%s %s", clv_keys[given].name, complaint);
+    } else if (in->line > 0) {
+        clv_notes_add(&in->model->warnings, "%s:%zu: %s: '%s' %s", clv_base_name(in->model->settings->file),
+                      in->line, use->name, key, complaint);
+    } else {
+        clv_notes_add(&in->model->warnings, "%s: '%s' %s", use->name, key, complaint);
+    }
+}
+
 bool clv_use_check(clv_use *use, const char *key, bool ok) {
     if (!ok) {
         use->in->failed = true;

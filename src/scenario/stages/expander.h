@@ -5,6 +5,7 @@
 #pragma once
 
 #include "model/model.h"
+#include "scenario/stages/specimen.h"
 #include "shape/apparatus/particles.h"
 
 /* A name for an argument, which is worked out where it is used, among the names of its own `scope`. A chain
@@ -15,6 +16,7 @@ typedef struct clv_binding {
     const struct clv_binding *scope;
     clv_key key; /* CLV_KEY_TOTAL for a number */
     double number;
+    bool given; /* by the caller or a key, in place of the parameter's default */
     bool *used; /* may be NULL */
     const struct clv_binding *next;
 } clv_binding;
@@ -26,13 +28,14 @@ typedef struct clv_powers {
 } clv_powers;
 
 typedef struct clv_standing_wall {
-    bool stands;
+    bool stands, holds, has_moved;
     clv_wall wall;
 } clv_standing_wall;
 
 typedef struct clv_particle_set {
     clv_name name;
     double pitch;
+    bool used; /* placed, or taken into another set */
     clv_particles particles;
 } clv_particle_set;
 
@@ -48,7 +51,8 @@ typedef struct clv_expander {
     size_t effort; /* stages and names looked at, against a limit */
     bool keys_used[CLV_KEY_TOTAL];
     double size, size_max, reach, grain_volume;
-    double specimen_height, specimen_radius, specimen_clearance, specimen_centres;
+    double size_coarse; /* `size`, or half the reach where a grading or long grains make that more */
+    clv_specimen_extent specimen;
 
     const clv_node *definitions[CLV_CALLS_DEEP_MAX]; /* being expanded */
     size_t definition_count;
@@ -100,6 +104,9 @@ void clv_locate_fault(clv_expander *in, const clv_node *node);
 
 /* Blames an argument, or the whole stage where `key` is NULL. */
 void clv_use_fault(clv_use *use, const char *key, const char *format, ...) CLV_PRINTF(3);
+
+/* Names the argument as a fault would, and then the complaint. It is for what the user wrote or set. */
+void clv_use_warn(clv_use *use, const char *key, const char *complaint);
 
 /* Takes the outcome of a call that was given the expander's error, and blames likewise. */
 bool clv_use_check(clv_use *use, const char *key, bool ok);

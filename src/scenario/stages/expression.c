@@ -291,21 +291,38 @@ static clv_term read_name(parser *p, const char *name) {
     }
     clv_term fact = {0};
     if (clv_find_fact(p->in, name, &fact.number, &fact.powers)) {
+        clv_note_use_of_fact(p->in, name);
         return constant(p, fact.number, fact.powers);
     }
     return clv_find_key(name) != CLV_KEY_TOTAL ? read_key(p, clv_find_key(name)) : word(p, name);
 }
 
-/* "release is instant", "height is not none". */
+static bool has_default(const parser *p, const char *name) {
+    const clv_binding *binding = clv_find_binding(p->scope, name);
+    clv_key key = clv_find_key(name);
+    return binding ? !binding->given
+                   : key != CLV_KEY_TOTAL && !clv_setting(p->in->model->settings, key)->given;
+}
+
+/* "release is instant", "height is not none", "radius is given". The last does not work out a default, so two
+ * defaults may each ask whether the other is in use. */
 static clv_term read_test_of_word(parser *p, const char *name) {
+    bool wanted = !take(p, "not");
+    clv_name asked = take_name(p);
+    if (strcmp(asked.string, "given") == 0) {
+        if (has_default(p, name)) {
+            return constant(p, !wanted, (clv_powers){0});
+        }
+        asked = (clv_name){"none"};
+        wanted = !wanted;
+    }
     size_t length = p->length;
     clv_term term = read_name(p, name);
     if (!p->skipping && !clv_is_known_name(p->in, p->scope, name)) {
         clv_need_number(p->in, &term);
     }
     p->length = length;
-    bool wanted = !take(p, "not");
-    return constant(p, (strcmp(term.word.string, take_name(p).string) == 0) == wanted, (clv_powers){0});
+    return constant(p, (strcmp(term.word.string, asked.string) == 0) == wanted, (clv_powers){0});
 }
 
 static clv_term read_choice(parser *p) {

@@ -1,4 +1,6 @@
 /* The operators that bring grains of the scenario's population. */
+#include <stdio.h>
+
 #include "base/memory.h"
 #include "model/population.h"
 #include "scenario/stages/arguments.h"
@@ -21,7 +23,12 @@ static size_t checked_count(clv_use *use, const char *key, double count) {
 /* The stage's own count, or else grains.count; 0 with neither. */
 static double asked_count(clv_use *use) {
     if (clv_is_given(use, "count")) {
-        return (double)clv_count_of(use, "count", 1, CLV_GRAINS_MAX);
+        bool *reads_packing = &use->in->keys_used[CLV_KEY_PACKING], before = *reads_packing;
+        *reads_packing = false;
+        double count = (double)clv_count_of(use, "count", 1, CLV_GRAINS_MAX);
+        use->in->network->uses_packing |= *reads_packing;
+        *reads_packing |= before;
+        return count;
     }
     use->in->keys_used[CLV_KEY_COUNT] = true;
     const clv_value *count = clv_setting(use->in->model->settings, CLV_KEY_COUNT);
@@ -68,6 +75,18 @@ static void check_room(clv_use *use, const clv_patch *patch) {
     }
 }
 
+static void check_pour_time(clv_use *use, const clv_supply *supply) {
+    const clv_expander *in = use->in;
+    double solid_height = (double)supply->count * in->grain_volume / clv_patch_area(&supply->patch);
+    double least = solid_height / (CLV_POUR_FLUX_MAX * sqrt(in->model->gravity * in->size));
+    if (supply->time > 0 && supply->time < least) {
+        char complaint[96];
+        snprintf(complaint, sizeof complaint,
+                 "has no effect: it can only slow the pour, which takes %.3g s or more", least);
+        clv_use_warn(use, "over", complaint);
+    }
+}
+
 static void pour(clv_use *use) {
     static const char *const piles[] = {"column", "heap", NULL};
     clv_expander *in = use->in;
@@ -88,6 +107,7 @@ static void pour(clv_use *use) {
         supply.height = clv_number_of(use, "height", CLV_LENGTH, CLV_POSITIVE);
         supply.count = checked_count(use, "height", round(supply.height / height_of_grain));
         clv_text_printf(&use->description, " (%zu grains)", supply.count);
+        in->network->uses_packing = true;
     } else {
         double count = asked_count(use);
         if (count == 0) {
@@ -99,6 +119,7 @@ static void pour(clv_use *use) {
     supply.heaped = clv_choice_or(use, "pile", piles, 0) == 1;
     supply.outlet = clv_number_or(use, "outlet", CLV_LENGTH, CLV_NOT_NEGATIVE, 0);
     supply.time = clv_number_or(use, "over", CLV_TIME, CLV_POSITIVE, 0);
+    check_pour_time(use, &supply);
     double cone = cbrt(3 / M_PI * pow(STEEP_SLOPE, 2) * supply.height * clv_patch_area(patch));
     clv_grains_reach_up_to(in, patch->centre.z + fmax(supply.outlet, supply.heaped ? cone : supply.height));
     add_supply(use, CLV_STAGE_POUR, supply, supply.heaped ? "pouring" : "filling");

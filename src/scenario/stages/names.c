@@ -48,21 +48,6 @@ static double scan_reach(const clv_scan *scan) {
     return fmax(clv_mesh_reach(&scan->surface), clv_spheres_reach(scan->spheres, scan->sphere_count));
 }
 
-static void gather_specimen_facts(clv_expander *in, double reach_in_sizes) {
-    const clv_model *model = in->model;
-    double mass = 0, moment = 0;
-    for (const clv_grain *grain = model->specimen; grain < model->specimen + model->specimen_count; grain++) {
-        double from_axis = hypot(grain->position.x, grain->position.y);
-        mass += grain->mass;
-        moment += grain->mass * grain->position.z;
-        in->size_max = fmax(in->size_max, grain->size);
-        in->specimen_radius = fmax(in->specimen_radius, from_axis + grain->size / 2);
-        in->specimen_clearance = fmax(in->specimen_clearance, from_axis + grain->size * reach_in_sizes);
-        in->specimen_centres = fmax(in->specimen_centres, from_axis);
-    }
-    in->specimen_height = 2 * moment / mass;
-}
-
 void clv_gather_facts(clv_expander *in) {
     const clv_model *model = in->model;
     double reach_in_sizes = 0.5;
@@ -76,9 +61,11 @@ void clv_gather_facts(clv_expander *in) {
         }
     }
     if (model->specimen) {
-        gather_specimen_facts(in, reach_in_sizes);
+        in->specimen = clv_measure_specimen(model, reach_in_sizes);
+        in->size_max = fmax(in->size_max, in->specimen.size_max);
     }
     in->size = clv_model_moment(model, 1);
+    in->size_coarse = model->settings->first_defaults ? in->size : fmax(in->size, in->reach / 2);
     in->grain_volume = CLV_UNIT_VOLUME * clv_model_moment(model, 3);
 }
 
@@ -95,14 +82,21 @@ static fact fact_at(const clv_expander *in, size_t index) {
         {"false", 0, 0},
         {"size", in->size, 1},
         {"size_max", in->size_max, 1},
+        {"size_coarse", in->size_coarse, 1},
         {"fall", in->network->fall, 1},
         {"reach", in->reach, 1},
         {"grain_volume", in->grain_volume, 3},
         {"specimen.count", (double)in->model->specimen_count, 0},
-        {"specimen.height", in->specimen_height, 1},
-        {"specimen.radius", in->specimen_radius, 1},
-        {"specimen.clearance", in->specimen_clearance, 1},
-        {"specimen.centres", in->specimen_centres, 1},
+        {"specimen.height", in->specimen.height, 1},
+        {"specimen.x", in->specimen.foot.x, 1},
+        {"specimen.y", in->specimen.foot.y, 1},
+        {"specimen.z", in->specimen.foot.z, 1},
+        {"specimen.radius", in->specimen.from_z_axis.radius, 1},
+        {"specimen.clearance", in->specimen.from_z_axis.clearance, 1},
+        {"specimen.centres", in->specimen.from_z_axis.centres, 1},
+        {"specimen.own_radius", in->specimen.from_own_axis.radius, 1},
+        {"specimen.own_clearance", in->specimen.from_own_axis.clearance, 1},
+        {"specimen.own_centres", in->specimen.from_own_axis.centres, 1},
     };
     return index < CLV_COUNT_OF(facts) ? facts[index] : (fact){0};
 }
@@ -117,6 +111,17 @@ bool clv_find_fact(const clv_expander *in, const char *name, double *number, clv
         }
     }
     return false;
+}
+
+void clv_note_use_of_fact(clv_expander *in, const char *name) {
+    bool is_coarse = strcmp(name, "size_coarse") == 0;
+    if ((is_coarse && in->size_coarse != in->size) ||
+        (clv_starts_with(name, "specimen.") && clv_length(in->specimen.foot) > 0)) {
+        in->model->revised_default = true;
+    }
+    if (clv_starts_with(name, "size") || strcmp(name, "reach") == 0 || strcmp(name, "grain_volume") == 0) {
+        in->keys_used[CLV_KEY_SIZE] = true;
+    }
 }
 
 bool clv_is_known_name(const clv_expander *in, const clv_binding *scope, const char *name) {

@@ -17,6 +17,9 @@ const clv_binding *clv_find_binding(const clv_binding *scope, const char *name);
 clv_key clv_find_key(const char *name);
 bool clv_find_fact(const clv_expander *in, const char *name, double *number, clv_powers *powers);
 
+/* A formula has read it, so the model depends on what it stands for. */
+void clv_note_use_of_fact(clv_expander *in, const char *name);
+
 /* Works out the facts that take a pass over the grains. */
 void clv_gather_facts(clv_expander *in);
 

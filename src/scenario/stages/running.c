@@ -118,6 +118,9 @@ static void run(clv_use *use) {
     if (!wait.until.code && clv_is_given(use, "budget")) {
         clv_use_fault(use, "budget", "this goes with 'until'");
     }
+    if (!wait.until.code && clv_is_given(use, "advice")) {
+        clv_use_warn(use, "advice", "has no effect without 'until'");
+    }
     wait.every = clv_number_or(use, "every", CLV_TIME, CLV_POSITIVE, 0);
     clv_stage *stage = clv_add_stage(use, CLV_STAGE_RUN);
     if (!stage) {
@@ -129,12 +132,51 @@ static void run(clv_use *use) {
     stage->advice = sentence_or(use, "advice", NULL);
 }
 
+/* How far along an axis the still plane lies that faces that way and bounds the grains, or else 0. One behind
+ * the origin counts only where no mesh wall or fixed grain could hold them in its place. */
+static double bounding_plane(const clv_expander *in, clv_vec3 facing) {
+    double place = -INFINITY;
+    bool has_other = in->next_id > in->model->grain_count;
+    for (const clv_standing_wall *next = in->walls; next < in->walls + in->network->wall_count; next++) {
+        if (!next->stands || next->has_moved) {
+            continue;
+        }
+        has_other = has_other || next->wall.kind == CLV_WALL_MESH;
+        if (next->wall.kind == CLV_WALL_PLANE && clv_distance(next->wall.axis, facing) == 0) {
+            place = fmax(place, clv_dot(next->wall.origin, facing));
+        }
+    }
+    return isinf(place) || (place < 0 && has_other) || in->model->settings->first_defaults ? 0 : place;
+}
+
+/* The heap is measured from the walls that it lies against, wherever the stages put them. */
+static void locate_heap(clv_use *use, clv_survey_of_heap *heap) {
+    clv_expander *in = use->in;
+    double back = heap->form == CLV_HEAP_WEDGE ? bounding_plane(in, (clv_vec3){1, 0, 0}) : 0;
+    double floor_z = bounding_plane(in, (clv_vec3){0, 0, 1});
+    heap->wall_x = clv_number_or(use, "wall_x", CLV_LENGTH, CLV_ANY_SIGN, back);
+    heap->floor_z = clv_number_or(use, "floor_z", CLV_LENGTH, CLV_NOT_NEGATIVE, fmax(0, floor_z));
+    in->model->revised_default |=
+        (back != 0 && !clv_is_given(use, "wall_x")) || (floor_z > 0 && !clv_is_given(use, "floor_z"));
+    /* A rough floor's plane lies a little under z = 0. */
+    if (floor_z < -in->size / 2 && !clv_is_given(use, "floor_z")) {
+        clv_use_fault(
+            use, NULL,
+            "the floor lies at z = %g m, and only what is above z = 0 is measured; raise the walls and "
+            "the grains with 'at', or give floor_z: 0 to measure that part",
+            floor_z);
+    }
+}
+
 static void measure(clv_use *use) {
     static const char *const forms[] = {
         [CLV_HEAP_ROUND] = "heap", [CLV_HEAP_WEDGE] = "wedge", [CLV_HEAP_RIDGE] = "ridge", NULL};
     clv_survey_of_heap heap = {.form = clv_choice_or(use, "form", forms, CLV_HEAP_ROUND)};
-    heap.wall_x = clv_number_or(use, "wall_x", CLV_LENGTH, CLV_ANY_SIGN, 0);
-    heap.floor_z = clv_number_or(use, "floor_z", CLV_LENGTH, CLV_NOT_NEGATIVE, 0);
+    locate_heap(use, &heap);
+    const clv_stage *earlier = clv_network_last(use->in->network, CLV_STAGE_MEASURE);
+    if (earlier && earlier->heap.form != heap.form) {
+        clv_use_warn(use, "form", "replaces that of an earlier `measure`: only the last one counts");
+    }
     if (heap.form != CLV_HEAP_WEDGE && clv_is_given(use, "wall_x")) {
         clv_use_fault(use, "wall_x", "this goes with 'form: wedge'");
     } else if (!use->in->has_grains) {
@@ -156,7 +198,11 @@ static void require(clv_use *use) {
     if (clv_number_of(use, "that", CLV_PLAIN, CLV_ANY_SIGN) == 0) {
         clv_text reason = {0};
         clv_sentence_of(use, "else", &reason);
-        clv_use_fault(use, clv_argument(use, "about") ? "about" : NULL, "%s", clv_text_string(&reason));
+        if (clv_flag_of(use, "warn")) {
+            clv_notes_add(&use->in->model->warnings, "%s", clv_text_string(&reason));
+        } else {
+            clv_use_fault(use, clv_argument(use, "about") ? "about" : NULL, "%s", clv_text_string(&reason));
+        }
         clv_text_free(&reason);
     }
 }
@@ -170,6 +216,6 @@ const clv_operator clv_running_operators[] = {
     {"run", run, "for steps until budget every while advice"},
     {"measure", measure, "form wall_x floor_z"},
     {"title", title, "text"},
-    {"require", require, "that else about"},
+    {"require", require, "that else about warn"},
     {0},
 };

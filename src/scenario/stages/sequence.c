@@ -131,7 +131,7 @@ static void check_recursion(clv_use *use, const clv_node *definition) {
     }
 }
 
-static void bind_arguments(clv_use *use, const clv_node *parameters, clv_binding *bindings) {
+static void bind_arguments(clv_use *use, const clv_node *parameters, clv_binding *bindings, bool *used) {
     clv_text names = {0};
     for (size_t i = 0; parameters && i < parameters->count; i++) {
         const char *name = parameters->children[i].key;
@@ -140,6 +140,8 @@ static void bind_arguments(clv_use *use, const clv_node *parameters, clv_binding
         if (clv_argument(use, name)) {
             bindings[i].node = clv_argument(use, name);
             bindings[i].scope = use->scope;
+            bindings[i].given = true;
+            bindings[i].used = &used[i];
         }
     }
     check_keys(use->in, use->name, use->node, clv_text_string(&names));
@@ -150,6 +152,14 @@ static void bind_arguments(clv_use *use, const clv_node *parameters, clv_binding
     clv_text_free(&names);
 }
 
+static void warn_of_unused_arguments(clv_use *use, const clv_node *parameters, const bool *used) {
+    for (size_t i = 0; parameters && !use->node->built_in && i < parameters->count; i++) {
+        if (!used[i] && clv_is_given(use, parameters->children[i].key)) {
+            clv_use_warn(use, parameters->children[i].key, "has no effect: none of its stages uses it");
+        }
+    }
+}
+
 static void use_definition(clv_use *use, const clv_node *definition) {
     clv_expander *in = use->in;
     bool is_list = definition->kind == CLV_LIST;
@@ -157,10 +167,13 @@ static void use_definition(clv_use *use, const clv_node *definition) {
     check_recursion(use, definition);
     clv_binding *bindings = clv_bind_defaults(in, parameters, clv_node_find(definition, "where"),
                                               definition->built_in ? NULL : in->globals);
-    if (!bindings) {
+    bool *used = bindings ? clv_allocate(parameters ? parameters->count : 0, sizeof *used, in->error) : NULL;
+    if (!used) {
+        in->failed = true;
+        free(bindings);
         return;
     }
-    bind_arguments(use, parameters, bindings);
+    bind_arguments(use, parameters, bindings, used);
     if (clv_add_stage(use, CLV_STAGE_REMARK)) {
         in->definitions[in->definition_count++] = definition;
         in->depth++;
@@ -170,7 +183,9 @@ static void use_definition(clv_use *use, const clv_node *definition) {
         if (in->failed && !in->located && !use->node->built_in) {
             clv_use_check(use, NULL, false);
         }
+        warn_of_unused_arguments(use, parameters, used);
     }
+    free(used);
     free(bindings);
 }
 

@@ -101,11 +101,12 @@ static void rotate(clv_use *use) {
 }
 
 static void grow_by(clv_use *use, bool turned) {
-    const clv_particle_set *other = set_of(use, "with", false);
+    clv_particle_set *other = set_of(use, "with", false);
     clv_particle_set *set = set_of(use, "set", true);
     double angle = turned ? clv_number_of(use, "angle", CLV_ANGLE, CLV_ANY_SIGN) : 0;
     if (!use->in->failed) {
         set->pitch = other->pitch;
+        other->used |= other != set;
         finish(use, set,
                turned ? clv_particles_grow(&set->particles, &other->particles, clv_radians(angle),
                                            use->in->error)
@@ -158,8 +159,17 @@ static void make_spheres(clv_use *use, clv_grain *grains, size_t count) {
     }
 }
 
-/* Takes over the grains. `height` is that of a column that they are known to stand in, or 0. */
-static void add_placed(clv_use *use, clv_grain *grains, size_t count, double height) {
+static void check_fit_of_column(clv_expander *in, const clv_specimen_extent *column, clv_vec3 shift) {
+    in->model->revised_default |= column->foot.z > 0;
+    for (const clv_standing_wall *tube = in->walls; tube < in->walls + in->network->wall_count; tube++) {
+        if (tube->stands && tube->holds && tube->wall.axis.z == 1) {
+            clv_warn_of_loose_fit(in->model, column, shift, &tube->wall);
+        }
+    }
+}
+
+/* Takes over the grains. `column` is where they are known to stand, or NULL. */
+static void add_placed(clv_use *use, clv_grain *grains, size_t count, const clv_specimen_extent *column) {
     clv_expander *in = use->in;
     clv_vec3 shift = clv_vector_or_zero(use, "at", CLV_LENGTH);
     bool fixed = clv_flag_of(use, "fixed");
@@ -174,13 +184,18 @@ static void add_placed(clv_use *use, clv_grain *grains, size_t count, double hei
         return;
     }
     stage->action = (clv_action){.kind = CLV_ADD_GRAINS, .grains = {grains, count}};
-    stage->supply.height = height;
+    if (column) {
+        stage->supply.height = column->height;
+        check_fit_of_column(in, column, shift);
+    }
     for (clv_grain *grain = grains; grain < grains + count; grain++) {
         grain->id = in->next_id++;
         grain->fixed = fixed;
         grain->position = clv_length(shift) > 0 ? clv_add(grain->position, shift) : grain->position;
         grain->velocity = velocity;
-        clv_grains_reach_up_to(in, fixed ? 0 : height > 0 ? height + shift.z : grain->position.z);
+        clv_grains_reach_up_to(in, fixed    ? 0
+                                   : column ? column->height + 2 * column->foot.z + shift.z
+                                            : grain->position.z);
         clv_grains_reach_down_to(in, grain->position.z);
     }
     in->network->throw_speed = fmax(in->network->throw_speed, clv_length(velocity));
@@ -189,7 +204,7 @@ static void add_placed(clv_use *use, clv_grain *grains, size_t count, double hei
 }
 
 static void place(clv_use *use) {
-    const clv_particle_set *set = set_of(use, "set", false);
+    clv_particle_set *set = set_of(use, "set", false);
     clv_grain *grains = set ? clv_allocate(set->particles.count, sizeof *grains, use->in->error) : NULL;
     if (!grains) {
         use->in->failed = true;
@@ -200,8 +215,9 @@ static void place(clv_use *use) {
         grains[i] =
             (clv_grain){.size = 2 * sphere->radius, .position = sphere->centre, .orientation = CLV_NO_TURN};
     }
+    set->used = true;
     make_spheres(use, grains, set->particles.count);
-    add_placed(use, grains, set->particles.count, 0);
+    add_placed(use, grains, set->particles.count, NULL);
 }
 
 static void load_table(clv_use *use, const char *path) {
@@ -217,7 +233,7 @@ static void load_table(clv_use *use, const char *path) {
                clv_specimen_is_spheres(&table)) {
         make_spheres(use, grains, table.row_count);
     }
-    add_placed(use, grains, table.row_count, 0);
+    add_placed(use, grains, table.row_count, NULL);
     clv_table_free(&table);
 }
 
@@ -234,7 +250,7 @@ static void load(clv_use *use) {
     }
     clv_grain *grains = clv_duplicate(model->specimen, model->specimen_count, sizeof *grains, in->error);
     in->failed = !grains;
-    add_placed(use, grains, model->specimen_count, in->specimen_height);
+    add_placed(use, grains, model->specimen_count, &in->specimen);
 }
 
 const clv_operator clv_set_operators[] = {

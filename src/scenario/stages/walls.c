@@ -167,7 +167,7 @@ static void cylinder(clv_use *use) {
     wall.axis = clv_direction_or(use, "axis", UP);
     clv_stage *stage = add_wall(use, name, wall);
     if (stage) {
-        stage->holds = holds;
+        stage->holds = use->in->walls[name].holds = holds;
     }
 }
 
@@ -266,6 +266,7 @@ static void change_walls(clv_use *use, clv_action_kind kind, clv_wall_motion mot
         stage->action = (clv_action){.kind = kind, .wall_change = {wall->id, motion}};
         stage->wall = (size_t)index;
         in->walls[index].stands = kind != CLV_REMOVE_WALL;
+        in->walls[index].has_moved |= clv_wall_moves(&motion);
         in->network->wall_speed = fmax(in->network->wall_speed, striking_speed(in, wall, &motion));
     }
 }
