@@ -5,7 +5,7 @@ column-collapse:
     # only sets a specimen's volume, while one that stays must clear every corner.
     radius: >-
       if(poured, round(1e9 * max(4 * size, if(count is none or size_coarse == size, 2 * reach, narrowed))) / 1e9,
-      if(release is instant, specimen.own_radius, specimen.own_clearance))
+      fitting)
     height: none
     count: if(poured and height is none, if(radius is given, 532, min(round(532 * coarseness), 20000)), none)
     pour_time: none
@@ -19,10 +19,11 @@ column-collapse:
     # that a pour needs.
     narrowed: max(1.201 * reach, min(2 * reach, 4 * (count * grain_volume / (532 * pi / 6))^(1 / 3)))
     coarseness: max(1, pi / 6 * size_coarse^3 / grain_volume)
-    # A cylinder of a given radius stays on the z axis if it holds the specimen there.
+    fitting: if(release is instant, specimen.own_radius, specimen.own_clearance)
+    # A cylinder of another radius stays on the z axis if it holds the specimen there.
     moved: >-
       if(poured or abs(specimen.x) + abs(specimen.y) == 0, false,
-      if(radius is given, radius <= specimen.centres, true))
+      abs(radius - fitting) < 1e-6 * radius or radius <= specimen.centres)
     # A specimen that starts in the air is lower than its `level`.
     initial: if(specimen.z > 0, tall, level)
     area: pi * radius^2

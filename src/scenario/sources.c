@@ -178,14 +178,15 @@ static bool use_default_size(clv_model *model, size_t part, clv_source *source, 
                                   : "mesh files do not say their unit; give grains.unit, or scale them with "
                                     "grains.mean_size or grains.size");
     }
-    if (has_own_sizes(name) && !model->settings->first_defaults) {
-        model->revised_default |= source->scan_count > 1;
+    if (has_own_sizes(name) && source->scan_count > 1 && !model->settings->first_defaults) {
+        model->revised_default = true;
         clv_settings_resolve(model->settings, part, CLV_KEY_MEAN_SIZE, CLV_PAPER_GRAIN_SIZE);
         return scale_to_mean(model, part, source, CLV_PAPER_GRAIN_SIZE, error);
     }
     source->grading.min = source->grading.max = CLV_PAPER_GRAIN_SIZE;
     clv_settings_resolve(model->settings, part, CLV_KEY_SIZE, CLV_PAPER_GRAIN_SIZE);
-    clv_notes_add(&model->notes, "Every grain is scaled to the paper's 30 mm.");
+    clv_notes_add(&model->notes, "Every grain is scaled to the paper's 30 mm%s.",
+                  name->word == CLV_NOT_A_WORD ? "; with --unit they keep their scanned size" : "");
     return true;
 }
 

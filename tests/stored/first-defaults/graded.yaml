@@ -1,0 +1,2 @@
+grains: {source: sphere, sieve: sieve.csv}
+ca: {cells: 32}

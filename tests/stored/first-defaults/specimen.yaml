@@ -1,0 +1,2 @@
+specimen: {file: specimen.csv}
+ca: {cells: 32}

@@ -1,0 +1,75 @@
+/* Work that version 1.0.0 began goes on with the defaults of that version, and never shares a folder with
+ * runs on today's. `freeze-first-defaults` shows how it was begun. */
+#include "support/support.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "support/command.h"
+#include "support/process.h"
+
+static void copy_frozen(void) {
+    pid_t copy =
+        start_process(AS_WE_ARE, "rm -rf old && cp -r '%s/tests/stored/first-defaults' old", SOURCE_DIR);
+    assert_int_equal(await_process(copy)->status, 0);
+}
+
+static size_t count_stored(const char *name, const char *ending) {
+    char pattern[128];
+    snprintf(pattern, sizeof pattern, "old/%s/checkpoints/*.%s.clv", name, ending);
+    return count_files(pattern);
+}
+
+/* A run that went by another name would leave its checkpoint lying, and be stored twice. */
+static double resumed_setting(const char *name, size_t kept, const char *section, const char *key) {
+    assert_int_equal(count_stored(name, "newest"), 1);
+    const outcome *result = colluvia("resume old/%s --json --threads 1", name);
+    if (result->status != 0) {
+        fail_test(clv_text_string(&result->messages), __FILE__, __LINE__);
+    }
+    assert_int_equal(count_stored(name, "newest"), 0);
+    assert_int_equal(count_stored(name, "result"), kept);
+    return number_in(json_object_get(json_object_get(result->json, "scenario"), section), key);
+}
+
+TEST(it_goes_on_as_it_was_begun) {
+    copy_frozen();
+    assert_near(resumed_setting("sides", 2, "side_wall", "rolling_friction"), 0.2, 0);
+    assert_near(resumed_setting("graded", 2, "grains", "count"), 532, 0);
+    assert_near(resumed_setting("specimen", 2, "experiment", "radius"), hypot(0.03, 0.04) + 0.01, 1e-12);
+    assert_near(resumed_setting("scans", 0, "grains", "size"), 0.03, 0);
+}
+
+/* `resume` stores the study again, in today's format. */
+TEST(it_keeps_its_defaults_once_it_is_stored_again) {
+    copy_frozen();
+    assert_near(resumed_setting("graded", 2, "grains", "count"), 532, 0);
+    assert_int_equal(await_process(start_process(AS_WE_ARE, "rm old/graded/results.json"))->status, 0);
+    const outcome *result = colluvia("resume old/graded --json --threads 1");
+    assert_near(number_in(json_object_get(json_object_get(result->json, "scenario"), "grains"), "count"), 532,
+                0);
+    assert_int_equal(count_stored("graded", "result"), 2);
+}
+
+TEST(a_sweep_is_not_extended_by_runs_that_mean_something_else) {
+    static const char *const sweeps[][2] = {{"sides", "dem"}, {"graded", "ca"}, {"specimen", "ca"}};
+    copy_frozen();
+    for (size_t i = 0; i < sizeof sweeps / sizeof *sweeps; i++) {
+        const outcome *result =
+            colluvia("sweep old/%s.yaml --engines %s --vary material.friction=0.5,0.6,0.7 "
+                     "--out old/%s --threads 1",
+                     sweeps[i][0], sweeps[i][1], sweeps[i][0]);
+        assert_int_equal(result->status, 2);
+        assert_contains(result->messages.bytes, "2 runs that this one lacks");
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(it_goes_on_as_it_was_begun),
+        cmocka_unit_test(it_keeps_its_defaults_once_it_is_stored_again),
+        cmocka_unit_test(a_sweep_is_not_extended_by_runs_that_mean_something_else),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
