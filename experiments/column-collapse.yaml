@@ -71,6 +71,3 @@ column-collapse:
     - report: {initial_height_m: initial, packing: volume / (area * initial)}
     - collapse: {wall: cylinder, release: release, duration: duration, budget: budget}
     - measure: heap
-    # This radius follows the count, so a sweep of that needs each run's own.
-    - report: {initial_length_m: radius}
-      when: if(radius is given or not poured or count is none, false, size_coarse > size)

@@ -35,6 +35,3 @@ planar-collapse:
     - report: {initial_height_m: level, packing: volume / (area * level)}
     - collapse: {wall: gate, release: release, duration: duration, budget: budget}
     - measure: wedge
-    # This length follows the count, so a sweep of that needs each run's own.
-    - report: {initial_length_m: length}
-      when: if(length is given, false, shortened)
