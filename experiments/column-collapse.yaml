@@ -25,7 +25,7 @@ column-collapse:
       if(poured or abs(specimen.x) + abs(specimen.y) == 0, false,
       abs(radius - fitting) < 1e-6 * radius or radius <= specimen.centres)
     # A specimen that starts in the air is lower than its `level`.
-    initial: if(specimen.z > 0, tall, level)
+    standing: if(specimen.z > 0, tall, level)
     area: pi * radius^2
     total: if(poured, if(height is none, count, round(height * experiment.packing * area / grain_volume)), specimen.count)
     tall: >-
@@ -68,6 +68,6 @@ column-collapse:
     - title: about x = {specimen.x in mm} and y = {specimen.y in mm},
       when: moved
     - start
-    - report: {initial_height_m: initial, packing: volume / (area * initial)}
+    - report: {initial_height_m: standing, packing: volume / (area * standing)}
     - collapse: {wall: cylinder, release: release, duration: duration, budget: budget}
     - measure: heap
