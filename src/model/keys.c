@@ -36,12 +36,15 @@ const clv_parameter clv_keys[CLV_KEY_TOTAL] = {
                 "their size, and synthetic grains are 30 mm."},
     [CLV_KEY_SIEVE] = {"grains.sieve", CLV_PATH, .in_mixture = true,
         .help = "A sieve curve in place of `size`: a table of size and percent passing by mass."},
+    [CLV_KEY_MEAN_SIZE] = {"grains.mean_size", NUMBER(CLV_LENGTH, 1e-7, 100), .in_mixture = true,
+        .help = "In place of `unit`: all the files are scaled by one factor to this mean size, which keeps their grading."},
     [CLV_KEY_UNIT] = {"grains.unit", CLV_UNIT, .in_mixture = true,
         .help = "The unit of the files. Meshes that keep their size need it; a clump table is in metres without it."},
     [CLV_KEY_SHARE] = {"grains.share", NUMBER(CLV_PLAIN, 1e-6, 100), .in_mixture = true,
         .help = "Only in a mixture: this source's share of the mass. The shares add up to 1 or to 100."},
     [CLV_KEY_COUNT] = {"grains.count", INTEGER(1, CLV_GRAINS_MAX),
-        .help = "How many grains are poured. A column collapse has 532 where neither this nor `experiment.height` is given."},
+        .help = "How many grains are poured. Without this or `experiment.height`, a column collapse has 532, or more of a "
+                "graded soil."},
     [CLV_KEY_SKIP_BAD] = {"grains.skip_bad", CLV_FLAG, .fallback = "false",
         .help = "Go on without the files that are refused, with a warning for each."},
     [CLV_KEY_SHAPE] = {"grains.shape", SHARED_SHAPES, .engines = PARTICLES,
@@ -103,6 +106,13 @@ const clv_parameter clv_keys[CLV_KEY_TOTAL] = {
     [CLV_KEY_WALL_YOUNG] = {"wall.young", YOUNG, .help = "Of the walls."},
     [CLV_KEY_WALL_POISSON] = {"wall.poisson", POISSON, .help = "Of the walls."},
     [CLV_KEY_WALL_ROLLING_FRICTION] = {"wall.rolling_friction", ROLLING, .help = "Of a grain on a wall."},
+
+    [CLV_KEY_SIDE_WALL_FRICTION] = {"side_wall.friction", FRICTION, .engines = PARTICLES,
+        .help = "Of a grain on the sides of a channel, a tray or a ledge, and on the ends of a drum: `wall.friction` "
+                "where that is given, and else 0, which stands for a wide bed."},
+    [CLV_KEY_SIDE_WALL_ROLLING_FRICTION] = {"side_wall.rolling_friction", ROLLING,
+        .help = "By default that of `wall`, but 0 for a wide bed: where `side_wall.friction` is given as 0, or no "
+                "friction of any wall is given."},
 
     [CLV_KEY_FLOOR_FRICTION] = {"floor.friction", FRICTION, .engines = PARTICLES,
         .help = "Of a grain on the floor. Each `floor` key defaults to that of `material`."},

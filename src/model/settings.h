@@ -18,6 +18,8 @@ typedef struct clv_settings {
     size_t mixture_count;
     clv_node program; /* a mapping of those of `parameters`, `define` and `stages` that are given */
     clv_arrays arrays;
+    bool first_defaults; /* version 1.0.0 stored them, and what they leave out keeps the meaning it had there
+                          */
 } clv_settings;
 
 clv_settings *clv_settings_create(clv_error *error);
@@ -64,6 +66,9 @@ static inline const clv_value *clv_setting(const clv_settings *settings, clv_key
 static inline bool clv_is_changed(const clv_settings *settings, clv_key key) {
     return clv_value_is_changed(&clv_keys[key], clv_setting(settings, key));
 }
+
+/* At the top level, or in an item of the mixture. */
+bool clv_is_changed_anywhere(const clv_settings *settings, clv_key key);
 
 bool clv_is_in_section(clv_key key, const char *section);
 

@@ -33,6 +33,9 @@ static inline double clv_patch_area(const clv_patch *patch) {
     return patch->radius > 0 ? M_PI * patch->radius * patch->radius : patch->length * patch->width;
 }
 
+/* In sqrt(g d). Poured solid arrives slowly enough for each grain to find its place before it is buried. */
+#define CLV_POUR_FLUX_MAX 0.2
+
 /* The grains that a stage takes from the population, and where they go. */
 typedef struct clv_supply {
     size_t first, count;
@@ -83,6 +86,7 @@ typedef struct clv_stage {
     clv_action action;
     size_t wall; /* the name of the action's wall, in the network's list */
     bool holds;  /* a grain outside this tube is lost, until it moves */
+    bool is_side_wall;
     clv_supply supply;
     clv_wait wait;
     clv_tilt tilt;

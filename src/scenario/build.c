@@ -1,10 +1,13 @@
 #include "scenario/build.h"
 
+#include "base/hash.h"
 #include "base/memory.h"
 #include "io/specimen_table.h"
 #include "scenario/rule_options.h"
+#include "scenario/side_walls.h"
 #include "scenario/sources.h"
 #include "scenario/stages/expand.h"
+#include "scenario/unused_keys.h"
 #include "scenario/wet_soil.h"
 
 static double number(const clv_model *model, clv_key key) {
@@ -120,7 +123,7 @@ static bool choose_shape(clv_model *model, clv_engine_id engine, clv_key own_key
 }
 
 /* Refuses what would contradict the table, in place of passing over it. */
-static bool check_specimen_keys(const clv_model *model, bool spheres, clv_error *error) {
+static bool check_specimen_keys(clv_model *model, bool spheres, clv_error *error) {
     static const clv_key of_a_pour[] = {CLV_KEY_HEIGHT, CLV_KEY_SIEVE, CLV_KEY_POUR_TIME};
     const clv_settings *settings = model->settings;
     for (size_t i = 0; i < CLV_COUNT_OF(of_a_pour); i++) {
@@ -133,10 +136,15 @@ static bool check_specimen_keys(const clv_model *model, bool spheres, clv_error 
         return clv_refuse_key(settings, 0, CLV_KEY_SPECIMEN, error,
                               "grains in place can be neither a mixture nor on a rough floor");
     }
+    if (spheres && given(model, CLV_KEY_UNIT)) {
+        clv_notes_add(&model->warnings, "grains.unit has no effect: specimen.file is in metres, unless its "
+                                        "header gives a unit, as in 'x (mm)'");
+    }
     bool other_source =
         given(model, CLV_KEY_SOURCE) && clv_setting(settings, CLV_KEY_SOURCE)->word != CLV_SOURCE_SPHERE;
-    if (spheres && (other_source || given(model, CLV_KEY_SIZE))) {
-        return clv_refuse_key(settings, 0, other_source ? CLV_KEY_SOURCE : CLV_KEY_SIZE, error,
+    clv_key sizing = given(model, CLV_KEY_SIZE) ? CLV_KEY_SIZE : CLV_KEY_MEAN_SIZE;
+    if (spheres && (other_source || given(model, sizing))) {
+        return clv_refuse_key(settings, 0, other_source ? CLV_KEY_SOURCE : sizing, error,
                               "specimen.file is a table of spheres with their own radii");
     }
     return spheres || given(model, CLV_KEY_SOURCE) ||
@@ -178,6 +186,8 @@ static bool expand(clv_model *model, clv_error *error) {
         model->materials[CLV_FLOOR_MATERIAL].density = 0;
     }
     clv_finish_wet_soil(model);
+    clv_finish_side_walls(model);
+    clv_name_unused_keys(model);
     return ok;
 }
 
@@ -234,6 +244,10 @@ clv_model *clv_model_build_from(const clv_settings *settings, clv_inputs *inputs
         return NULL;
     }
     model->inputs_hash = inputs ? inputs->files.hash : 0;
+    if (model->revised_default) {
+        /* The same keys then mean another run than they did in 1.0.0, which must not go by its name. */
+        model->inputs_hash = clv_hash_word(model->inputs_hash, 1);
+    }
     if (model->source_count > 1 && model->network.drawn_count > 0) {
         clv_check_mixture(model);
     }
