@@ -33,9 +33,10 @@ static bool archive_commission(clv_archive *archive, clv_commission *commission)
     clv_archive_options(archive, commission->options);
     clv_archive_settings(archive, commission->settings);
     clv_archive_points(archive, &commission->points);
-    if (!archive->loading || clv_archive_has(archive, "origin")) {
-        clv_archive_chunk(archive, "origin", 1);
-        clv_archive_string(archive, "folder", &commission->origin);
+    if (!archive->loading || clv_archive_has(archive, "invocation")) {
+        clv_archive_chunk(archive, "invocation", 1);
+        clv_archive_string(archive, "origin", &commission->origin);
+        clv_archive_notes(archive, "variations", &commission->options->variations);
     }
     return clv_archive_inputs(archive, &commission->inputs);
 }
@@ -243,6 +244,15 @@ static bool take_cases(clv_commission *commission, const clv_notes *cases, clv_e
     return !(own->incomplete || (cases && cases->incomplete)) || clv_out_of_memory(error);
 }
 
+/* Overwriting does every run again, and its workers would find an obstacle only once the store is cleared. */
+static bool check_run_folders(const clv_commission *commission, clv_error *error) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < commission->cases.count; i++) {
+        ok = clv_output_check_run(&commission->output, commission->cases.items[i], error);
+    }
+    return ok;
+}
+
 bool clv_commission_settle(clv_commission *commission, const clv_notes *cases, clv_error *error) {
     if (commission->is_settled) {
         return commission->inputs_saved == clv_inputs_count(&commission->inputs) ||
@@ -251,6 +261,7 @@ bool clv_commission_settle(clv_commission *commission, const clv_notes *cases, c
     bool overwrite = clv_options_flag(commission->options, CLV_OPTION_OVERWRITE);
     if (!take_cases(commission, cases, error) || !clv_register_inputs(commission, error) ||
         !clv_check_publishable(commission, NULL, true, error) ||
+        (overwrite && !check_run_folders(commission, error)) ||
         (commission->replaces && !overwrite && !check_includes_earlier(commission, error))) {
         return false;
     }

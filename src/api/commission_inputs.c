@@ -1,5 +1,7 @@
 #include "api/commission_inputs.h"
 
+#include <string.h>
+
 #include "api/command_line.h"
 #include "io/observation_json.h"
 
@@ -26,13 +28,36 @@ static bool enrol_scans(clv_commission *commission, const clv_kept_scans *scans,
     return ok;
 }
 
+/* A case whose file cannot be read is named in the results too. */
+static void relocate_values(clv_commission *commission) {
+    const clv_points *points = &commission->points;
+    for (size_t i = 0; i < points->count * points->keys.count; i++) {
+        if (points->values[i][0] == '/') {
+            clv_relocate(&commission->relocation, points->values[i], true);
+        }
+    }
+}
+
+/* Version 1.0.0 stored a sweep's --vary in its command alone. */
+static bool respell_command(clv_commission *commission, clv_error *error) {
+    clv_text *command = &commission->command;
+    if (commission->options->variations.count == 0 && strstr(clv_text_string(command), " --vary ")) {
+        return true;
+    }
+    clv_text_free(command);
+    clv_write_command(commission, command);
+    return clv_text_check(command, error);
+}
+
 bool clv_register_inputs(clv_commission *commission, clv_error *error) {
     const clv_inputs *inputs = &commission->inputs;
     const clv_value *values = commission->options->values;
-    const char *observed = values[CLV_OPTION_OBSERVED].text;
+    const char *observed = values[CLV_OPTION_OBSERVED].text, *table = values[CLV_OPTION_CASES].text;
     commission->output.input_count = 0;
-    bool ok = enrol(commission, values[CLV_OPTION_CASES].text, true, error) &&
-              enrol(commission, observed, true, error) &&
+    if (table) {
+        clv_relocate_table(&commission->relocation, clv_anchored_path(&inputs->files, table).string);
+    }
+    bool ok = enrol(commission, table, true, error) && enrol(commission, observed, true, error) &&
               (!observed || !clv_has_extension(observed, ".asc") ||
                enrol(commission, clv_surface_json_path(observed).string, true, error));
     for (size_t i = 0; ok && i < inputs->scans_count; i++) {
@@ -42,9 +67,8 @@ bool clv_register_inputs(clv_commission *commission, clv_error *error) {
         ok = enrol(commission, inputs->files.items[i].path, true, error);
     }
     ok = ok && enrol(commission, commission->settings->file, false, error);
-    clv_text_free(&commission->command);
-    clv_write_command(commission, &commission->command);
-    return ok && clv_text_check(&commission->command, error);
+    relocate_values(commission);
+    return ok && respell_command(commission, error);
 }
 
 bool clv_follow_moved_inputs(clv_commission *commission, clv_error *error) {

@@ -3,6 +3,7 @@
 bool clv_check_deliverable(const clv_output *output, const char *const *names, clv_part part,
                            const clv_options *options, clv_error *error) {
     return clv_output_check_room(output, names, error) &&
+           clv_output_check_unclaimed(output, names, ~(unsigned)part, error) &&
            (clv_options_flag(options, CLV_OPTION_OVERWRITE) ||
             clv_output_check_unused(output, names, part, error));
 }

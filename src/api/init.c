@@ -62,8 +62,7 @@ static bool check_replaceable(const char *path, const clv_options *options, clv_
     }
     if (!is_unedited(path)) {
         return clv_refuse(
-            error, "%s exists, and is not as `colluvia init` wrote it; choose another name, or move it away",
-            path);
+            error, "%s exists, and may hold your own edits; choose another name, or move it away", path);
     }
     return clv_options_flag(options, CLV_OPTION_OVERWRITE) ||
            clv_refuse(error, "%s exists; choose another name, or add --overwrite", path);

@@ -23,10 +23,11 @@ static bool check_scenario(const clv_commission *commission, clv_error *error) {
 static bool check_link_folders(const clv_commission *commission, clv_error *error) {
     const clv_relocation *relocation = &commission->relocation;
     bool ok = true;
-    for (size_t i = 0; ok && i < relocation->distant_folders.count; i++) {
-        char name[32];
-        snprintf(name, sizeof name, CLV_INPUTS_FOLDER "/%zu/", i + 1);
-        ok = clv_output_check_room(&commission->output, (const char *const[]){name, NULL}, error);
+    for (size_t i = 0; ok && i < relocation->count; i++) {
+        clv_path folder = {""};
+        ok = !relocation->paths[i].target ||
+             (clv_join_path(clv_parent_path(relocation->paths[i].portable).string, "", &folder, error) &&
+              clv_output_check_room(&commission->output, (const char *const[]){folder.string, NULL}, error));
     }
     return ok;
 }
@@ -48,13 +49,14 @@ bool clv_check_publishable(const clv_commission *commission, const char *const *
 
 typedef struct survivors {
     const clv_notes *runs;
-    bool calibrated_file; /* took many runs to find, so only another calibration replaces it */
+    bool calibrated_file; /* and its links: it took many runs, so only another calibration replaces it */
 } survivors;
 
 static bool survives(const void *context, const char *name) {
     const survivors *kept = context;
     if (!kept->runs || !clv_starts_with(name, CLV_RUNS_FOLDER "/")) {
-        return kept->calibrated_file && strcmp(name, CLV_CALIBRATED_FILE) == 0;
+        return kept->calibrated_file &&
+               (strcmp(name, CLV_CALIBRATED_FILE) == 0 || clv_lies_in(name, CLV_INPUTS_FOLDER));
     }
     clv_path run;
     name += strlen(CLV_RUNS_FOLDER "/");
@@ -65,11 +67,15 @@ static bool survives(const void *context, const char *name) {
 bool clv_publish(clv_commission *commission, const clv_notes *kept_runs, const char *files, clv_text *table,
                  clv_error *error) {
     clv_output *output = &commission->output;
+    /* Its figures take the place of those of `measure`, whose observed.json would then be of another heap. */
+    bool has_observed = clv_entry_at(output->staging.string, "observed.svg").kind == CLV_ENTRY_FILE;
+    bool keeps_calibrated = commission->kind != CLV_CALIBRATE &&
+                            clv_entry_at(output->folder.string, CLV_CALIBRATED_FILE).kind == CLV_ENTRY_FILE;
     const clv_delivery delivery = {.part = CLV_PART_RESULTS,
-                                   .also_replaces = CLV_PART_REPORT,
+                                   .also_replaces = CLV_PART_REPORT | (has_observed ? CLV_PART_MEASURE : 0),
                                    .index = CLV_RESULTS_FILE,
                                    .keeps = survives,
-                                   .context = &(survivors){kept_runs, commission->kind != CLV_CALIBRATE}};
+                                   .context = &(survivors){kept_runs, keeps_calibrated}};
     if (!clv_link_distant_inputs(&commission->relocation, output->staging.string, error) ||
         !clv_deliver(output, &delivery, commission->options, error) ||
         !clv_output_remove_runs(output, &delivery, error)) {

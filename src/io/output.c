@@ -143,6 +143,22 @@ bool clv_output_check_below(const clv_output *output, const char *name, clv_erro
     return ok;
 }
 
+bool clv_output_check_run(const clv_output *output, const char *run, clv_error *error) {
+    clv_path name;
+    if (!clv_join_path(CLV_RUNS_FOLDER, run, &name, error)) {
+        return false;
+    }
+    clv_entry entry = clv_entry_at(output->folder.string, name.string);
+    clv_output own = {entry.path, .lock = -1};
+    bool ok =
+        check_folder(&entry, error) && clv_manifest_load(entry.path.string, &own.manifest, &(bool){0}, error);
+    for (size_t i = 0; ok && i < own.manifest.count; i++) {
+        ok = clv_output_check_file(&own, own.manifest.files[i].name, error);
+    }
+    clv_manifest_free(&own.manifest);
+    return ok;
+}
+
 bool clv_output_check_room(const clv_output *output, const char *const *names, clv_error *error) {
     bool ok = true;
     for (; ok && *names; names++) {
@@ -155,11 +171,28 @@ bool clv_output_check_room(const clv_output *output, const char *const *names, c
 
 static bool is_among(const char *name, const char *const *names) {
     for (; *names; names++) {
-        if (clv_ends_with(*names, "/") ? clv_starts_with(name, *names) : strcmp(name, *names) == 0) {
+        if (strcmp(name, *names) == 0) {
             return true;
         }
     }
     return false;
+}
+
+bool clv_output_check_unclaimed(const clv_output *output, const char *const *names, unsigned parts,
+                                clv_error *error) {
+    const clv_manifest *manifest = &output->manifest;
+    for (const clv_listed_file *file = manifest->files; file < manifest->files + manifest->count; file++) {
+        clv_entry entry = {CLV_ENTRY_ABSENT};
+        if ((file->part & parts) && is_among(file->name, names)) {
+            entry = clv_entry_at(output->folder.string, file->name);
+        }
+        if (entry.kind != CLV_ENTRY_ABSENT) {
+            return clv_refuse(
+                error, "%s belongs to the results of another command; choose another folder with --out",
+                entry.path.string);
+        }
+    }
+    return true;
 }
 
 static bool holds_runs_of_a_sweep(const clv_output *output) {

@@ -50,6 +50,13 @@ bool clv_output_check_unused(const clv_output *output, const char *const *names,
 /* Refuses a file in the folder `name` that Colluvia wrote and may not replace. */
 bool clv_output_check_below(const clv_output *output, const char *name, clv_error *error);
 
+/* The same for the folder of one run of a sweep. */
+bool clv_output_check_run(const clv_output *output, const char *run, clv_error *error);
+
+/* Refuses a file among `names` that belongs to any of `parts`, as bits. */
+bool clv_output_check_unclaimed(const clv_output *output, const char *const *names, unsigned parts,
+                                clv_error *error);
+
 /* Refuses what stands at `name`, unless it is Colluvia's and no input. */
 bool clv_output_check_file(const clv_output *output, const char *name, clv_error *error);
 

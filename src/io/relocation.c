@@ -1,17 +1,21 @@
 #include "io/relocation.h"
 
 #include <errno.h>
+#include <fnmatch.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "base/decode.h"
+#include "base/hash.h"
 #include "base/memory.h"
 #include "base/relative_path.h"
 #include "base/tree.h"
 #include "io/json.h"
 
-static const char *add(clv_relocation *relocation, const char *absolute, const char *portable,
-                       const char *target) {
+static const char *add_spelling(clv_relocation *relocation, const char *absolute, const char *portable,
+                                const char *target) {
     clv_relocated_path path = {strdup(absolute), strdup(portable), target ? strdup(target) : NULL};
     if (path.absolute && path.portable && (path.target || !target) &&
         CLV_RESERVE(relocation->paths, relocation->capacity, relocation->count + 1, &(clv_error){0})) {
@@ -23,6 +27,19 @@ static const char *add(clv_relocation *relocation, const char *absolute, const c
     free(path.target);
     relocation->incomplete = true;
     return "";
+}
+
+/* JSON holds bytes that are not UTF-8 spelt out, so the path is known in that form too. */
+static const char *add(clv_relocation *relocation, const char *absolute, const char *portable,
+                       const char *target) {
+    clv_text in_json = {0};
+    clv_append_utf8(&in_json, absolute);
+    if (strcmp(clv_text_string(&in_json), absolute) != 0) {
+        add_spelling(relocation, clv_text_string(&in_json), portable, NULL);
+    }
+    relocation->incomplete |= in_json.incomplete;
+    clv_text_free(&in_json);
+    return add_spelling(relocation, absolute, portable, target);
 }
 
 static clv_path without_final_slashes(const char *path) {
@@ -68,35 +85,74 @@ static bool spell(const clv_relocation *relocation, const char *absolute, clv_pa
                : clv_relative_path(relocation->folder.string, absolute, portable);
 }
 
-/* Files that lie together stay together, as a raster and its .prj must, or a table and the files it names. */
-static clv_path name_link(clv_relocation *relocation, const char *target) {
-    clv_notes *folders = &relocation->distant_folders;
-    size_t index = 0;
-    while (index < folders->count && !clv_lies_in(target, folders->items[index])) {
-        index++;
-    }
-    clv_path parent = clv_parent_path(target), name;
-    if (index == folders->count) {
-        clv_notes_add(folders, "%.*s", (int)(clv_base_name(target) - target - 1), target);
-    }
-    size_t start = strlen(index < folders->count ? folders->items[index] : parent.string);
-    snprintf(name.string, sizeof name.string, CLV_INPUTS_FOLDER "/%zu%s", index + 1, target + start);
-    relocation->incomplete |= folders->incomplete;
+static clv_path link_in_own_folder(const char *target) {
+    clv_path name;
+    size_t length = (size_t)(clv_base_name(target) - target);
+    snprintf(name.string, sizeof name.string, CLV_INPUTS_FOLDER "/%08" PRIx32 "/%s",
+             (uint32_t)clv_hash_bytes(0, target, length), target + length);
     return name;
 }
 
+/* A file that a distant table names is found from the table's link, as long as that leads to no other folder
+ * than ours. */
+static clv_path name_link(const clv_relocation *relocation, const char *given, const char *target) {
+    const char *table_folder = relocation->table_folder.string;
+    if (!table_folder[0] || !clv_starts_with(given, table_folder)) {
+        return link_in_own_folder(target);
+    }
+    const char *rest = given + strlen(table_folder);
+    bool is_beside = clv_starts_with(rest, "../");
+    clv_path folder = is_beside ? (clv_path){CLV_INPUTS_FOLDER} : link_in_own_folder(table_folder), name;
+    rest += is_beside ? strlen("../") : 0;
+    return !strstr(rest, "..") && clv_join_path(folder.string, rest, &name, &(clv_error){0})
+               ? name
+               : link_in_own_folder(target);
+}
+
+/* The link of another output folder goes when that folder is overwritten. */
+static clv_path past_links_of_others(const clv_relocation *relocation, const char *path) {
+    clv_path plain = clv_plain_path(path);
+    bool is_linked = fnmatch("*/" CLV_INPUTS_FOLDER "/*", plain.string, 0) == 0 &&
+                     !clv_lies_in(plain.string, relocation->folder.string);
+    return is_linked ? clv_real_path(path) : without_final_slashes(path);
+}
+
+/* A grid's projection, and what a run knew of its surface, are found beside it by name. */
+static void link_sidecars(clv_relocation *relocation, const char *grid) {
+    static const char *const extensions[] = {".prj", ".json"};
+    for (size_t i = 0; i < CLV_COUNT_OF(extensions) && clv_has_extension(grid, ".asc"); i++) {
+        clv_path sidecar;
+        snprintf(sidecar.string, sizeof sidecar.string, "%.*s%s", (int)clv_stem_length(grid), grid,
+                 extensions[i]);
+        clv_relocate(relocation, sidecar.string, true);
+    }
+}
+
 const char *clv_relocate(clv_relocation *relocation, const char *absolute, bool linked) {
-    clv_path bare = without_final_slashes(absolute), portable;
     const char *known = clv_relocated(relocation, absolute);
     if (known) {
         return known;
     }
-    if (spell(relocation, bare.string, &portable)) {
+    clv_path bare = without_final_slashes(absolute), found = past_links_of_others(relocation, absolute),
+             portable;
+    if (spell(relocation, found.string, &portable)) {
         return add(relocation, bare.string, portable.string, NULL);
     }
-    clv_path target = clv_plain_path(bare.string);
-    return linked ? add(relocation, bare.string, name_link(relocation, target.string).string, target.string)
-                  : add(relocation, bare.string, clv_base_name(target.string), NULL);
+    clv_path target = clv_plain_path(found.string);
+    if (!linked) {
+        return add(relocation, bare.string, clv_base_name(target.string), NULL);
+    }
+    link_sidecars(relocation, bare.string);
+    return add(relocation, bare.string, name_link(relocation, bare.string, target.string).string,
+               target.string);
+}
+
+void clv_relocate_table(clv_relocation *relocation, const char *absolute) {
+    snprintf(relocation->table_folder.string, CLV_PATH_SIZE, "%.*s",
+             (int)(clv_base_name(absolute) - absolute), absolute);
+    if (!clv_lies_in(clv_relocate(relocation, absolute, true), CLV_INPUTS_FOLDER)) {
+        relocation->table_folder.string[0] = '\0';
+    }
 }
 
 /* The longest, and never one that is only the start of another name. */
@@ -245,6 +301,5 @@ void clv_relocation_free(clv_relocation *relocation) {
         free(relocation->paths[i].target);
     }
     free(relocation->paths);
-    clv_notes_free(&relocation->distant_folders);
     *relocation = (clv_relocation){0};
 }

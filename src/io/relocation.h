@@ -2,8 +2,8 @@
  * instead, so the folder can move with its inputs.
  *
  * An input that shares only the root with the folder is distant: its relative path would spell out its
- * absolute one. It is reached through a link, inputs/N/NAME, where N counts the folders that such inputs lie
- * in. */
+ * absolute one. It is reached through a link, inputs/HASH/NAME, with a hash of the folder that it lies in, so
+ * that a link never comes to mean another input. */
 #pragma once
 
 #include <jansson.h>
@@ -23,7 +23,7 @@ typedef struct clv_relocation {
     clv_path folder, origin;
     clv_relocated_path *paths;
     size_t count, capacity;
-    clv_notes distant_folders;
+    clv_path table_folder; /* of a distant table of cases, or empty */
     bool incomplete;
 } clv_relocation;
 
@@ -33,6 +33,10 @@ void clv_relocation_begin(clv_relocation *relocation, const char *folder, const 
 /* Makes an absolute path known, and gives its new spelling, which lasts as long as the relocation. A distant
  * one that is not `linked` keeps only its last name. */
 const char *clv_relocate(clv_relocation *relocation, const char *absolute, bool linked);
+
+/* For a table that names other files from its own folder. It comes before them, so that their links lie as
+ * they do. */
+void clv_relocate_table(clv_relocation *relocation, const char *absolute);
 
 /* NULL for a path that is not known. */
 const char *clv_relocated(const clv_relocation *relocation, const char *absolute);

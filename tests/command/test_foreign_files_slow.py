@@ -28,7 +28,7 @@ COMMANDS = [
 PASSING_NAMES = [
     ".colluvia-lock", "checkpoints/.staging/results.json", "checkpoints/mine.clv", "figures/.written",
     "results.json.1234.clv-part", "checkpoints/study.clv.1234.clv-part", "0123456789abcdef-01234567.clv-part",
-    "checkpoints/0123456789abcdef.prepared.clv", "earlier-results/results.csv", "inputs/1/clumps.csv",
+    "checkpoints/0123456789abcdef.prepared.clv", "earlier-results/results.csv", "inputs",
     "runs/lab/series.csv", "runs/ca-seed-1/exhibits.json",
     *(f"checkpoints/{run}.{kind}.clv" for run in ("ca-seed-1", "bullet-clump-seed-1", "dem-sphere-seed-1")
       for kind in ("newest", "older", "result")),

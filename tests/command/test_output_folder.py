@@ -54,7 +54,12 @@ class OutputFolder(FolderTest):
         self.succeed(RUN)
         self.succeed(RUN + " --overwrite")
         self.assertEqual({name: picture(self.out)[name] for name in before}, before)
-        self.refuse("compare ca.yaml --engines ca --observed cone.csv --out out", "already holds")
+        observing = "compare ca.yaml --engines ca --observed cone.csv --out out"
+        self.refuse(observing, "already holds")
+        self.succeed(observing + " --overwrite")
+        self.assertFalse((self.out / "observed.json").exists())
+        self.refuse("measure cone.csv --out out --overwrite", "belongs to the results of another command")
+        self.succeed("verify free-fall --engines bullet --out out")
 
     def test_an_input_is_never_replaced(self):
         shutil.copy(self.home / "cone.csv", self.home / "observed.csv")
@@ -92,6 +97,11 @@ class OutputFolder(FolderTest):
         self.succeed(SWEEP + " --overwrite")
         self.assertTrue(edited.read_text().endswith("mine\n"))
 
+    def test_a_sweep_that_cannot_be_overwritten_keeps_its_checkpoints(self):
+        self.succeed(SWEEP)
+        self.write(next(self.out.glob("runs/*/surface.asc")))
+        self.refuse(SWEEP + " --overwrite", "surface.asc has changed since Colluvia wrote it")
+
     def test_a_late_refusal_keeps_the_runs(self):
         self.assertIn("`colluvia resume out`", self.stop_short("run ca.yaml --engine ca", "out").stderr)
         self.assertTrue((self.out / "checkpoints/ca-seed-1.result.clv").exists())
@@ -127,7 +137,7 @@ class OutputFolder(FolderTest):
         scenario = self.home / "s.yaml"
         scenario.write_text(scenario.read_text().replace("gravity: 5", "gravity: 6"))
         for name in "s.yaml", "ca.yaml":
-            self.refuse(f"init {name} --overwrite", "is not as `colluvia init` wrote it")
+            self.refuse(f"init {name} --overwrite", "may hold your own edits")
 
     def test_the_lock_is_on_a_file_as_nfs_needs(self):
         self.out.mkdir()

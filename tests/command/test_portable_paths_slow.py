@@ -3,13 +3,15 @@
 Usage: test_portable_paths_slow.py COLLUVIA [unittest arguments]
 """
 import json
+import re
 import shutil
 import tempfile
 import unittest
 from pathlib import Path
 
-from folders import FolderTest, picture
+from folders import STORED, FolderTest, picture
 
+FIT = "--fit ca.angle --target angle_deg=30 --range 25,35 --tolerance 2"
 STAGES = """grains: {source: sphere, size: 10 mm}
 stages:
   - mesh: {name: plate, file: %s, unit: m}
@@ -47,7 +49,7 @@ class PortablePaths(FolderTest):
         lines = ["compare @clumps.yaml --engines bullet --observed @cone.csv",
                  "sweep @clumps.yaml --engines ca --vary grains.source=@clumps.csv,@other.csv",
                  "sweep @clumps.yaml --engines ca --cases @cases.csv",
-                 "calibrate @clumps.yaml --fit ca.angle --target angle_deg=30 --range 25,35 --tolerance 2",
+                 f"calibrate @clumps.yaml {FIT}",
                  "run @stages-%d.yaml --engine bullet"]
         names = []
         for way, start in enumerate(["", f"{self.home}/"]):
@@ -73,11 +75,15 @@ class PortablePaths(FolderTest):
         grains = json.loads((self.home / "out/grains.json").read_text())
         self.assertEqual(grains["grains"][0]["file"], "../made/synthetic/synthetic_0001.stl")
 
-    def test_inputs_on_another_branch_of_the_root_are_linked(self):
+    def distant_folder(self):
         distant = Path(self.enterContext(tempfile.TemporaryDirectory(dir="/dev/shm")))
         self.assertNotEqual(distant.parts[1], self.top.parts[1])
         for name in "clumps.yaml", "clumps.csv", "cone.csv":
             shutil.copy(self.home / name, distant)
+        return distant
+
+    def test_inputs_on_another_branch_of_the_root_are_linked(self):
+        distant = self.distant_folder()
         line = f"compare {distant}/clumps.yaml --engines ca --observed {distant}/cone.csv --out out"
         self.succeed(line)
         self.succeed(line + " --overwrite")
@@ -87,6 +93,42 @@ class PortablePaths(FolderTest):
         self.succeed("run ca.yaml --engine ca --out out --overwrite")
         self.assertFalse((self.home / "out/inputs").exists())
         self.assertEqual(len(picture(distant)), 3)
+        self.assert_runs_again(shutil.copytree(self.top / "again", self.top / "copy", symlinks=True))
+
+    def test_a_distant_table_finds_its_files_and_a_missing_one_is_respelt(self):
+        distant = self.distant_folder()
+        (distant / "tables/near").mkdir(parents=True)
+        shutil.copy(distant / "clumps.csv", distant / "tables/near")
+        (distant / "tables/cases.csv").write_text("grains.source\n../clumps.csv\nnear/clumps.csv\n")
+        self.succeed(f"sweep clumps.yaml --engines ca --cases {distant}/tables/cases.csv --out out")
+        self.assert_runs_again(self.home / "out")
+        sources = f"grains.source=clumps.csv,{distant}/missing.csv"
+        done = self.attempt(f"sweep ca.yaml --engines ca --vary {sources} --out bad")
+        self.assertEqual(len(self.results_in(self.home / "bad")["failed"]), 1, done.stderr)
+        for name in "out", "bad":
+            self.assert_holds_none(self.home / name, self.top, distant)
+
+    def test_a_calibrated_scenario_keeps_its_own_grains(self):
+        first, second = self.distant_folder(), self.distant_folder()
+        self.succeed(f"calibrate {first}/clumps.yaml {FIT} --out out")
+        self.succeed(f"run {second}/clumps.yaml --engine ca --out out --overwrite")
+        source = re.search('source: "(.*)"', (self.home / "out/calibrated.yaml").read_text())[1]
+        self.assertEqual((self.home / "out" / source).resolve(), first / "clumps.csv")
+
+    def test_a_resumed_sweep_keeps_its_command(self):
+        self.succeed("sweep ca.yaml --engines ca --vary ca.angle=25,30 --out out")
+        self.succeed("resume out")
+        self.assert_runs_again(self.home / "out")
+        old = shutil.copytree(STORED / "sweep", self.home / "old")
+        command = self.results_in(old)["command"]
+        for _ in range(2):
+            self.succeed("resume old")
+            self.assertEqual(self.results_in(old)["command"], command)
+
+    def test_a_folder_whose_name_is_not_utf8(self):
+        self.home = self.home.rename(self.top / "caf\udce9")
+        self.succeed("run clumps.yaml --engine ca --out out")
+        self.assertEqual(self.results_in(self.home / "out")["scenario"]["grains"]["source"], "../clumps.csv")
 
     def test_work_that_is_moved_before_it_ends(self):
         for name in "along", "alone":
