@@ -1,5 +1,4 @@
 find_package(PkgConfig REQUIRED)
-find_package(OpenMP REQUIRED)
 find_package(Threads REQUIRED)
 find_package(meshoptimizer REQUIRED)
 pkg_check_modules(ASSIMP REQUIRED IMPORTED_TARGET assimp)

@@ -2,12 +2,15 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <cstddef>
 #include <new>
 
+#include "base/thread_pool.h"
+
 namespace clv {
 
-/* Runs task(0) to task(count - 1). An exception cannot cross OpenMP, so it is carried over by hand. */
+/* Runs task(0) to task(count - 1). An exception cannot cross the pool, so it is carried over by hand. */
 template <class Task> void run_tasks(size_t count, int threads, const Task &task) {
     if (threads == 1 || count < 2) {
         for (size_t i = 0; i < count; i++) {
@@ -15,16 +18,20 @@ template <class Task> void run_tasks(size_t count, int threads, const Task &task
         }
         return;
     }
-    bool failed = false;
-#pragma omp parallel for num_threads(threads) schedule(static, 1) reduction(|| : failed)
-    for (size_t i = 0; i < count; i++) {
+    struct Loop {
+        const Task &task;
+        std::atomic<bool> failed;
+    } loop = {task, false};
+    const auto run = [](void *context, size_t index, size_t, int) {
+        Loop &running = *static_cast<Loop *>(context);
         try {
-            task(i);
+            running.task(index);
         } catch (...) {
-            failed = true;
+            running.failed = true;
         }
-    }
-    if (failed) {
+    };
+    clv_parallel_for(count, 1, threads, run, &loop);
+    if (loop.failed) {
         throw std::bad_alloc();
     }
 }

@@ -1,7 +1,7 @@
 # The rooms, lowest layer first. tools/check_layers.py holds the includes to this order.
-clv_room(base base OpenMP::OpenMP_C PkgConfig::ZLIB m)
-clv_room(shim ../shim PkgConfig::BULLET OpenMP::OpenMP_CXX)
+clv_room(base base Threads::Threads PkgConfig::ZLIB ${CMAKE_DL_LIBS} m)
 
+clv_room(shim ../shim clv_base PkgConfig::BULLET)
 clv_room(shape shape clv_base PkgConfig::ASSIMP PkgConfig::QHULL meshoptimizer::meshoptimizer)
 clv_room(neighbours neighbours clv_base)
 
@@ -19,10 +19,12 @@ clv_room(dem dem clv_engine clv_neighbours clv_water)
 clv_room(heightfield heightfield clv_engine)
 # GCC will not vectorise a choice between two floats while it might raise a flag. This changes no result.
 target_compile_options(clv_heightfield PRIVATE -fno-trapping-math)
+# For `#pragma omp simd`, which needs no OpenMP library.
+target_compile_options(clv_heightfield PRIVATE -fopenmp-simd)
 
 clv_room(run run clv_bullet clv_dem clv_heightfield clv_measure)
 
-clv_room(study study clv_run clv_scenario clv_io Threads::Threads)
+clv_room(study study clv_run clv_scenario clv_io)
 clv_room(report report clv_io clv_measure PkgConfig::PNG)
 include(../cmake/Embed.cmake)
 
@@ -40,6 +42,8 @@ set(exports ${PROJECT_SOURCE_DIR}/cmake/exports.map)
 add_library(libcolluvia SHARED $<TARGET_OBJECTS:clv_api>)
 target_link_libraries(libcolluvia PRIVATE clv_api)
 target_link_options(libcolluvia PRIVATE LINKER:--version-script=${exports} LINKER:--as-needed)
+# The threads of a pool outlive a call, so `dlclose` must leave their code in place.
+target_link_options(libcolluvia PRIVATE LINKER:-z,nodelete)
 target_include_directories(libcolluvia INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 set_target_properties(libcolluvia PROPERTIES OUTPUT_NAME colluvia EXPORT_NAME colluvia
   LINK_DEPENDS ${exports} VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})

@@ -14,9 +14,8 @@ foreach(source ${programs})
   list(APPEND test_targets test_${name})
 
   add_test(NAME ${name} COMMAND test_${name})
-  # Passive waits keep three threads on two cores from spinning against each other.
   set_tests_properties(${name} PROPERTIES TIMEOUT 600 SKIP_RETURN_CODE 77
-    ENVIRONMENT "OMP_WAIT_POLICY=passive;XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache")
+    ENVIRONMENT "XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache")
 endforeach()
 
 if(COLLUVIA_MPI AND MPI_C_FOUND)
@@ -47,7 +46,7 @@ clv_python_test(manual examples_slow $<TARGET_FILE:colluvia>)
 # Python cannot load a library that is built with the sanitizers.
 if(SYSTEM_PYTHON AND NOT COLLUVIA_SANITIZE)
   add_test(NAME python COMMAND ${SYSTEM_PYTHON} -m pytest --quiet WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-  set(environment OMP_WAIT_POLICY=passive XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache
+  set(environment XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache
     COLLUVIA_LIBRARY=$<TARGET_FILE:libcolluvia> COLLUVIA_COMMAND=$<TARGET_FILE:colluvia>)
   set_tests_properties(python PROPERTIES TIMEOUT 600 ENVIRONMENT "${environment}")
 endif()

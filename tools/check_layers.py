@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 LAYERS = [
-    ["base", "shim"],
-    ["shape", "neighbours"],
+    ["base"],
+    ["shim", "shape", "neighbours"],
     ["model", "state"],
     ["engine", "io", "measure", "water"],
     ["scenario", "bullet", "dem", "heightfield"],

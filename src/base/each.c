@@ -1,27 +1,45 @@
 #include "base/each.h"
 
 #include <locale.h>
-#include <omp.h>
+#include <pthread.h>
 #include <stdatomic.h>
 
-#include "base/memory.h"
+#include "base/thread_pool.h"
 
-enum { STACK_BYTES = 16 << 20 };
+typedef struct task_run {
+    const clv_tasks *tasks;
+    const clv_progress *progress;
+    locale_t locale;
+    atomic_size_t done;
+    atomic_size_t end;    /* the tasks before a failed one go on */
+    pthread_mutex_t lock; /* over changing `end` and `error` */
+    clv_error *error;
+} task_run;
 
-/* OpenMP ends the process if it cannot start a thread, as under `ulimit -v`. */
-static int team_size(size_t task_count, int threads) {
-    int size = task_count > 1 && threads > 1 ? threads : 1;
-    while (size > 1 && !clv_has_memory((size_t)size * STACK_BYTES)) {
-        size /= 2;
+static void stop_at(task_run *run, size_t index, const clv_error *cause) {
+    pthread_mutex_lock(&run->lock);
+    if (index < run->end) {
+        run->end = index;
+        *run->error = *cause;
     }
-    return size;
+    pthread_mutex_unlock(&run->lock);
 }
 
-static void stop_at(atomic_size_t *end, size_t index, const clv_error *cause, clv_error *error) {
-#pragma omp critical(clv_task_failure)
-    if (index < *end) {
-        *end = index;
-        *error = *cause;
+static void perform(void *context, size_t first, size_t end, int thread) {
+    task_run *run = context;
+    const clv_tasks *tasks = run->tasks;
+    for (size_t i = first; i < end && i < run->end; i++) {
+        clv_error cause;
+        locale_t own =
+            uselocale(run->locale); /* tasks write numbers, and a pool's threads have the program's */
+        if (!tasks->perform(tasks->context, i, &cause)) {
+            stop_at(run, i, &cause);
+        }
+        uselocale(own);
+        double fraction = (double)++run->done / (double)tasks->count;
+        if (thread == 0 && !clv_report_progress(run->progress, tasks->activity, fraction, &cause)) {
+            stop_at(run, 0, &cause);
+        }
     }
 }
 
@@ -29,24 +47,8 @@ bool clv_perform_each(const clv_tasks *tasks, int threads, const clv_progress *p
     if (!clv_report_progress(progress, tasks->activity, 0, error)) {
         return false;
     }
-    atomic_size_t done = 0;
-    atomic_size_t end = tasks->count; /* the tasks before a failed one go on */
-    locale_t callers = uselocale((locale_t)0);
-#pragma omp parallel for schedule(dynamic) num_threads(team_size(tasks->count, threads))
-    for (size_t i = 0; i < tasks->count; i++) {
-        clv_error cause;
-        if (i >= end) {
-            continue;
-        }
-        locale_t own = uselocale(callers); /* tasks write numbers, and a pool's threads have the program's */
-        if (!tasks->perform(tasks->context, i, &cause)) {
-            stop_at(&end, i, &cause, error);
-        }
-        uselocale(own);
-        double fraction = (double)++done / (double)tasks->count;
-        if (omp_get_thread_num() == 0 && !clv_report_progress(progress, tasks->activity, fraction, &cause)) {
-            stop_at(&end, 0, &cause, error);
-        }
-    }
-    return end == tasks->count;
+    task_run run = {tasks, progress, uselocale((locale_t)0), 0, tasks->count, PTHREAD_MUTEX_INITIALIZER,
+                    error};
+    clv_parallel_for(tasks->count, 1, threads, perform, &run);
+    return run.end == tasks->count;
 }

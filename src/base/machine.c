@@ -1,18 +1,21 @@
 #include "base/machine.h"
 
-#include <omp.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
-double clv_wall_seconds(void) {
+static double seconds_on(clockid_t clock) {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
-int clv_core_count(void) {
-    return omp_get_max_threads();
+double clv_wall_seconds(void) {
+    return seconds_on(CLOCK_MONOTONIC);
+}
+
+double clv_thread_seconds(void) {
+    return seconds_on(CLOCK_THREAD_CPUTIME_ID);
 }
 
 bool clv_use_avx2(void) {

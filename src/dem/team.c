@@ -1,45 +1,33 @@
 #include "dem/team.h"
 
-#include <omp.h>
+#include "base/thread_pool.h"
 
 int clv_dem_team_size(const dem_state *dem, size_t block_count) {
     return (size_t)dem->world->threads < block_count ? dem->world->threads : (int)block_count;
 }
 
-/* A thread starts with the same block each time, which in a small run is still in its cache. */
-static void take_blocks(const dem_state *dem, dem_block_task *task, size_t *taken) {
-    size_t team = (size_t)omp_get_num_threads();
-    dem_workspace *work = &dem->workspaces[omp_get_thread_num()];
-    for (size_t i = (size_t)omp_get_thread_num(); i < dem->block_count && !work->failed;) {
-        work->failed = !task(dem, &dem->blocks[i], work, &work->error);
-#pragma omp atomic capture
-        i = (*taken)++;
-        i += team;
-    }
-}
+typedef struct block_loop {
+    const dem_state *dem;
+    dem_block_task *task;
+} block_loop;
 
-static bool run_in_team(const dem_state *dem, dem_block_task *task, int team, clv_error *error) {
-    size_t taken = 0;
-#pragma omp parallel num_threads(team)
-    take_blocks(dem, task, &taken);
-    for (int i = 0; i < team; i++) {
-        if (dem->workspaces[i].failed) {
-            *error = dem->workspaces[i].error;
-            return false;
-        }
+static void take_blocks(void *context, size_t first, size_t end, int thread) {
+    const block_loop *loop = context;
+    dem_workspace *work = &loop->dem->workspaces[thread];
+    for (size_t i = first; i < end && !work->failed; i++) {
+        work->failed = !loop->task(loop->dem, &loop->dem->blocks[i], work, &work->error);
     }
-    return true;
 }
 
 bool clv_dem_for_blocks(const dem_state *dem, dem_block_task *task, clv_error *error) {
     int team = clv_dem_team_size(dem, dem->block_count);
-    if (team > 1) {
-        return run_in_team(dem, task, team, error);
-    }
-    for (size_t i = 0; i < dem->block_count; i++) {
-        if (!task(dem, &dem->blocks[i], dem->workspaces, error)) {
-            return false;
+    clv_parallel_for(dem->block_count, 1, team, take_blocks, &(block_loop){dem, task});
+    bool ok = true;
+    for (dem_workspace *work = dem->workspaces; work < dem->workspaces + team; work++) {
+        if (work->failed) {
+            *error = work->error;
+            ok = work->failed = false;
         }
     }
-    return true;
+    return ok;
 }

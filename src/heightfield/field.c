@@ -7,6 +7,7 @@
 
 #include "base/machine.h"
 #include "base/memory.h"
+#include "base/thread_pool.h"
 
 /* With fewer, waking a thread costs more than it saves. */
 enum { FEWEST_TILES_A_THREAD = 64 };
@@ -60,9 +61,11 @@ static ptrdiff_t first_cell(const clv_field *field, uint32_t tile) {
     return row * field->stride + (ptrdiff_t)(tile % tile_stride) * CLV_TILE_COLUMNS;
 }
 
-static int useful_threads(const clv_field *field) {
-    int most = (int)(field->awake_count / FEWEST_TILES_A_THREAD) + 1;
-    return field->threads < most ? field->threads : most;
+/* Each thread gets one band of tiles, so that they share few cache lines. */
+static void for_awake(clv_field *field, clv_range_task *task) {
+    size_t most = field->awake_count / FEWEST_TILES_A_THREAD + 1;
+    size_t threads = (size_t)field->threads < most ? (size_t)field->threads : most;
+    clv_parallel_for(field->awake_count, field->awake_count / threads + 1, (int)threads, task, field);
 }
 
 static uint8_t changed_beside(const uint8_t *flag) {
@@ -84,25 +87,35 @@ static void list_awake(clv_field *field, bool everything) {
     field->awake_count = count;
 }
 
-static void assess_awake(clv_field *field) {
-#pragma omp parallel for schedule(static) num_threads(useful_threads(field))
-    for (size_t i = 0; i < field->awake_count; i++) {
+static void assess_tiles(void *context, size_t first, size_t end, int thread) {
+    const clv_field *field = context;
+    (void)thread;
+    for (size_t i = first; i < end; i++) {
         uint32_t tile = field->awake[i];
         ptrdiff_t cell = first_cell(field, tile);
         field->steep[tile] = field->kernels->assess(&field->heights[cell], &field->mobility[cell],
                                                     field->stride, field->limits);
     }
+}
+
+static void assess_awake(clv_field *field) {
+    for_awake(field, assess_tiles);
     field->at_rest = !memchr(field->steep, true, field->tile_count);
 }
 
-static void move_awake(clv_field *field) {
-#pragma omp parallel for schedule(static) num_threads(useful_threads(field))
-    for (size_t i = 0; i < field->awake_count; i++) {
+static void move_tiles(void *context, size_t first, size_t end, int thread) {
+    const clv_field *field = context;
+    (void)thread;
+    for (size_t i = first; i < end; i++) {
         uint32_t tile = field->awake[i];
         ptrdiff_t cell = first_cell(field, tile);
         field->changed[tile] = field->kernels->move(&field->heights[cell], &field->mobility[cell],
                                                     &field->next[cell], field->stride);
     }
+}
+
+static void move_awake(clv_field *field) {
+    for_awake(field, move_tiles);
     int32_t *old = field->heights;
     field->heights = field->next;
     field->next = old;

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "base/thread_pool.h"
+
 enum { LEAF_SIZE = 128 };
 
 static int longest_side(const clv_spot *spots, size_t count) {
@@ -58,11 +60,21 @@ static void halve_part(clv_spot *spots, size_t count, size_t part_count, size_t 
     select_lowest(spots + first, end - first, middle - first, longest_side(spots + first, end - first));
 }
 
+typedef struct level {
+    clv_spot *spots;
+    size_t count, parts;
+} level;
+
+static void halve_parts(void *context, size_t first, size_t end, int thread) {
+    const level *cut = context;
+    (void)thread;
+    for (size_t part = first; part < end; part++) {
+        halve_part(cut->spots, cut->count, cut->parts, part);
+    }
+}
+
 void clv_partition(clv_spot *spots, size_t count, size_t part_count, int threads) {
     for (size_t parts = 1; parts < part_count || count / parts > LEAF_SIZE; parts *= 2) {
-#pragma omp parallel for num_threads(threads) if (threads > 1 && parts > 1)
-        for (size_t part = 0; part < parts; part++) {
-            halve_part(spots, count, parts, part);
-        }
+        clv_parallel_for(parts, 1, threads, halve_parts, &(level){spots, count, parts});
     }
 }

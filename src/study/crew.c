@@ -6,6 +6,7 @@
 #include <string.h>
 #include <time.h>
 
+#include "base/cores.h"
 #include "base/memory.h"
 
 enum { REPORT_NANOSECONDS = 100 * 1000 * 1000, ACTIVITY_SIZE = 128, ACTIVITIES_SHOWN = 2 };
@@ -121,7 +122,7 @@ bool clv_run_side_by_side(clv_task *task, void *context, size_t count, int worke
     pthread_mutex_lock(&team.lock);
     while (team.working < workers) {
         hired[team.working].team = &team;
-        if (pthread_create(&hired[team.working].thread, NULL, work, &hired[team.working]) != 0) {
+        if (!clv_start_thread(&hired[team.working].thread, work, &hired[team.working])) {
             break;
         }
         team.working++;

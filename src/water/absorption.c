@@ -56,26 +56,39 @@ static bool is_thirsty(const clv_water *water, const clv_water_surroundings *aro
     return around->grains[grain].room > 0 && water_is_wetted(&water->scratch, grain);
 }
 
-void clv_water_absorb(clv_water *water, const clv_water_surroundings *around) {
-#pragma omp parallel num_threads(water->world->threads) if (water->count >= WATER_TEAM_FROM)
-    {
-#pragma omp for schedule(static, 64)
-        for (size_t i = 0; i < around->grain_count; i++) {
-            if (is_thirsty(water, around, i)) {
-                find_thirst(water, &around->grains[i], i);
-            }
-        }
-#pragma omp for schedule(static, 64)
-        for (size_t i = 0; i < water->count; i++) {
-            find_yield(water, i);
-        }
-#pragma omp for schedule(static, 64)
-        for (size_t i = 0; i < around->grain_count; i++) {
-            if (is_thirsty(water, around, i)) {
-                drink(water, &around->grains[i], i);
-            }
+static void find_thirsts(void *context, size_t first, size_t end, int thread) {
+    const water_loop *loop = context;
+    (void)thread;
+    for (size_t i = first; i < end; i++) {
+        if (is_thirsty(loop->water, loop->around, i)) {
+            find_thirst(loop->water, &loop->around->grains[i], i);
         }
     }
+}
+
+static void find_yields(void *context, size_t first, size_t end, int thread) {
+    const water_loop *loop = context;
+    (void)thread;
+    for (size_t i = first; i < end; i++) {
+        find_yield(loop->water, i);
+    }
+}
+
+static void let_drink(void *context, size_t first, size_t end, int thread) {
+    const water_loop *loop = context;
+    (void)thread;
+    for (size_t i = first; i < end; i++) {
+        if (is_thirsty(loop->water, loop->around, i)) {
+            drink(loop->water, &loop->around->grains[i], i);
+        }
+    }
+}
+
+void clv_water_absorb(clv_water *water, const clv_water_surroundings *around) {
+    water_loop loop = {water, around};
+    water_for(water, around->grain_count, find_thirsts, &loop);
+    water_for(water, water->count, find_yields, &loop);
+    water_for(water, around->grain_count, let_drink, &loop);
     double absorbed = 0;
     for (size_t i = 0; i < water->count; i++) {
         double given = water->scratch.sites[i].given;

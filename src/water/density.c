@@ -97,6 +97,14 @@ static void weigh_site(const clv_water *water, const clv_water_grain *grains, si
     site->stored_j = site->volume * modulus * strain * strain / 2 + stored_at_walls(water, own);
 }
 
+static void weigh_sites(void *context, size_t first, size_t end, int thread) {
+    const water_loop *loop = context;
+    (void)thread;
+    for (size_t i = first; i < end; i++) {
+        weigh_site(loop->water, loop->around->grains, i);
+    }
+}
+
 bool clv_water_weigh(clv_water *water, const clv_water_surroundings *around, clv_error *error) {
     water_scratch *scratch = &water->scratch;
     if (!CLV_RESERVE(scratch->sites, scratch->site_capacity, water->count, error) ||
@@ -113,11 +121,7 @@ bool clv_water_weigh(clv_water *water, const clv_water_surroundings *around, clv
             scratch->wetted[i] = (water_wetted){.volume = clv_grain_volume(around->grains[i].size)};
         }
     }
-#pragma omp parallel for num_threads(water->world->threads) if (water->count >= WATER_TEAM_FROM)             \
-    schedule(static, 64)
-    for (size_t i = 0; i < water->count; i++) {
-        weigh_site(water, around->grains, i);
-    }
+    water_for(water, water->count, weigh_sites, &(water_loop){water, around});
     return true;
 }
 

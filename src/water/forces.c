@@ -216,22 +216,30 @@ static void book_step(clv_water *water, const clv_water_surroundings *around) {
     water->energy.elastic = clv_water_stored(water);
 }
 
-void clv_water_push(clv_water *water, const clv_water_surroundings *around) {
-#pragma omp parallel num_threads(water->world->threads) if (water->count >= WATER_TEAM_FROM)
-    {
-#pragma omp for schedule(static, 64)
-        for (size_t i = 0; i < around->grain_count; i++) {
-            if (water_is_wetted(&water->scratch, i)) {
-                clv_water_find_drag(water, &around->grains[i], i);
-                push_grain(water, around->gravity, &around->grains[i], i);
-            }
-        }
-#pragma omp for schedule(static, 64)
-        for (size_t i = 0; i < water->count; i++) {
-            if (water->particles[i].mass > 0) {
-                push_particle(water, around, i);
-            }
+static void push_grains(void *context, size_t first, size_t end, int thread) {
+    const water_loop *loop = context;
+    (void)thread;
+    for (size_t i = first; i < end; i++) {
+        if (water_is_wetted(&loop->water->scratch, i)) {
+            clv_water_find_drag(loop->water, &loop->around->grains[i], i);
+            push_grain(loop->water, loop->around->gravity, &loop->around->grains[i], i);
         }
     }
+}
+
+static void push_particles(void *context, size_t first, size_t end, int thread) {
+    const water_loop *loop = context;
+    (void)thread;
+    for (size_t i = first; i < end; i++) {
+        if (loop->water->particles[i].mass > 0) {
+            push_particle(loop->water, loop->around, i);
+        }
+    }
+}
+
+void clv_water_push(clv_water *water, const clv_water_surroundings *around) {
+    water_loop loop = {water, around};
+    water_for(water, around->grain_count, push_grains, &loop);
+    water_for(water, water->count, push_particles, &loop);
     book_step(water, around);
 }

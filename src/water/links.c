@@ -172,6 +172,28 @@ static bool clear_walls(const clv_water *water, const clv_water_surroundings *ar
     return true;
 }
 
+typedef struct wall_search {
+    const clv_water *water;
+    const clv_water_surroundings *around;
+    double ahead;
+    _Atomic bool failed;
+} wall_search;
+
+static void search_walls(void *context, size_t first, size_t end, int thread) {
+    wall_search *search = context;
+    const clv_water *water = search->water;
+    (void)thread;
+    clv_triangle_list near = {0};
+    clv_error lack;
+    for (size_t i = first; i < end; i++) {
+        if ((i < water->count || water_is_wetted(&water->scratch, i - water->count)) &&
+            !clear_walls(water, search->around, i, search->ahead, &near, &lack)) {
+            search->failed = true;
+        }
+    }
+    free(near.items);
+}
+
 static bool find_walls(clv_water *water, const clv_water_surroundings *around, double ahead,
                        clv_error *error) {
     water_scratch *scratch = &water->scratch;
@@ -179,20 +201,9 @@ static bool find_walls(clv_water *water, const clv_water_surroundings *around, d
     if (!CLV_RESERVE(scratch->clearances, scratch->clearance_capacity, total, error)) {
         return false;
     }
-    bool ok = true;
-#pragma omp parallel num_threads(water->world->threads) if (water->count >= WATER_TEAM_FROM) reduction(&& : ok)
-    {
-        clv_triangle_list near = {0};
-        clv_error lack;
-#pragma omp for schedule(static, 64)
-        for (size_t i = 0; i < total; i++) {
-            if (i < water->count || water_is_wetted(scratch, i - water->count)) {
-                ok = clear_walls(water, around, i, ahead, &near, &lack) && ok;
-            }
-        }
-        free(near.items);
-    }
-    return ok || clv_out_of_memory(error);
+    wall_search search = {water, around, ahead, false};
+    water_for(water, total, search_walls, &search);
+    return !search.failed || clv_out_of_memory(error);
 }
 
 bool clv_water_link(clv_water *water, const clv_water_surroundings *around, double ahead, clv_error *error) {

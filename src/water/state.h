@@ -4,14 +4,12 @@
  * on the positions alone, so the number of threads cannot change a result. */
 #pragma once
 
+#include "base/thread_pool.h"
 #include "neighbours/pairs.h"
 #include "water/water.h"
 
 /* In spacings: nearer to a wall than this, a spring holds a particle off. */
 #define WATER_STANDOFF 0.35
-
-/* Loops over fewer items are not worth a team of threads. */
-enum { WATER_TEAM_FROM = 256 };
 
 typedef struct water_particle {
     uint64_t id;
@@ -161,4 +159,18 @@ static inline double water_pressure(const clv_water *water, double squeeze) {
 
 static inline double water_kinetic_energy(const water_particle *particle) {
     return particle->mass * clv_dot(particle->velocity, particle->velocity) / 2;
+}
+
+/* The context of most loops. */
+typedef struct water_loop {
+    const clv_water *water;
+    const clv_water_surroundings *around;
+} water_loop;
+
+/* Shares out a loop over particles or grains, unless there is too little water to be worth a second thread.
+ */
+static inline void water_for(const clv_water *water, size_t count, clv_range_task *task, void *context) {
+    enum { CHUNK = 64, FEWEST_PARTICLES = 256 };
+    clv_parallel_for(count, CHUNK, water->count < FEWEST_PARTICLES ? 1 : water->world->threads, task,
+                     context);
 }

@@ -107,13 +107,23 @@ static void weigh_links(const clv_water *water, const scaled_kernel *kernel, con
     }
 }
 
-void clv_water_weigh_links(const clv_water *water) {
-    const water_scratch *scratch = &water->scratch;
-    size_t count = water->count;
-    const scaled_kernel kernel = {1 / water->reach, pow(water->reach, -3), pow(water->reach, -5)};
-#pragma omp parallel for num_threads(water->world->threads) if (count >= WATER_TEAM_FROM) schedule(static, 64)
-    for (size_t i = 0; i < count; i++) {
-        weigh_links(water, &kernel, &scratch->to_water, i, 0);
-        weigh_links(water, &kernel, &scratch->to_grains, i, (uint32_t)count);
+typedef struct link_loop {
+    const clv_water *water;
+    scaled_kernel kernel;
+} link_loop;
+
+static void weigh_particles(void *context, size_t first, size_t end, int thread) {
+    const link_loop *loop = context;
+    const clv_water *water = loop->water;
+    const scaled_kernel kernel = loop->kernel;
+    (void)thread;
+    for (size_t i = first; i < end; i++) {
+        weigh_links(water, &kernel, &water->scratch.to_water, i, 0);
+        weigh_links(water, &kernel, &water->scratch.to_grains, i, (uint32_t)water->count);
     }
+}
+
+void clv_water_weigh_links(const clv_water *water) {
+    link_loop loop = {water, {1 / water->reach, pow(water->reach, -3), pow(water->reach, -5)}};
+    water_for(water, water->count, weigh_particles, &loop);
 }
