@@ -82,16 +82,8 @@ def _load() -> ctypes.CDLL:
     return loaded
 
 
-def _end_threads_before_forks() -> None:
-    """A child of `multiprocessing` would wait for ever on the OpenMP threads that its parent kept."""
-    soft_pause = 1
-    if hasattr(library, "omp_pause_resource_all"):
-        os.register_at_fork(before=lambda: library.omp_pause_resource_all(soft_pause))
-
-
 LIBRARY_PATH = _locate()
 library = _load()
-_end_threads_before_forks()
 
 
 def encode(text: str | os.PathLike[str]) -> bytes:

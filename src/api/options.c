@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/machine.h"
+#include "base/cores.h"
 #include "base/memory.h"
 #include "model/keys.h"
 
@@ -11,7 +11,7 @@ static const char *const shape_words[] = {"sphere", "clump", "hull", "mesh", "pa
 static const char *const geometry_words[] = {"round", "planar", NULL}; /* as clv_geometry */
 
 static const clv_parameter own[CLV_OPTION_COUNT] = {
-    [CLV_OPTION_THREADS] = {"threads", CLV_INTEGER, .min = 1, .max = 1024},
+    [CLV_OPTION_THREADS] = {"threads", CLV_INTEGER, .min = 1, .max = CLV_THREADS_MAX},
     [CLV_OPTION_OUT] = {"out", CLV_PATH, .fallback = NULL},
     [CLV_OPTION_OVERWRITE] = {"overwrite", CLV_FLAG, .fallback = "false"},
     [CLV_OPTION_ENGINES] = {"engines", CLV_TEXT, .fallback = "bullet,dem,ca"},
