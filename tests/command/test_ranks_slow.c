@@ -2,13 +2,16 @@
 #include "support/support.h"
 
 #include <signal.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "support/process.h"
 
-#define MPIRUN                                                                                               \
-    "exec mpirun -np 3 --oversubscribe --mca btl self,tcp --mca btl_tcp_if_include lo --mca pml ob1 "        \
+#define LAUNCH(ranks)                                                                                        \
+    "exec mpirun -np " #ranks                                                                                \
+    " --oversubscribe --mca btl self,tcp --mca btl_tcp_if_include lo --mca pml ob1 "                         \
     "--mca oob_tcp_if_include lo $COLLUVIA "
+#define MPIRUN LAUNCH(3)
 #define SWEEP "sweep small.yaml --json --seeds 2 --vary material.friction=0.3,0.6"
 #define CALIBRATE "calibrate small.yaml --json --fit ca.angle --target runout_m=60mm"
 
@@ -36,18 +39,30 @@ TEST(ranks_give_the_results_of_one_machine) {
 }
 
 /* Three checkpoints at once show three ranks at work. */
+static pid_t start_three_runs(const char *command, const char *folder) {
+    pid_t launcher = start_process(UNPRIVILEGED, MPIRUN "%s --out %s", command, folder);
+    for (int seed = 1; seed <= 3; seed++) {
+        char pattern[64];
+        snprintf(pattern, sizeof pattern, "%s/checkpoints/*-seed-%d-*.older.clv", folder, seed);
+        await_file(pattern);
+    }
+    return launcher;
+}
+
 TEST(a_job_that_is_ended_resumes) {
     static const char arguments[] =
         "sweep small.yaml --json --engines dem --seeds 4 --vary experiment.duration=6 "
         "--set output.checkpoint_every=20ms";
     json_t *hashes = hashes_in(colluvia("%s --out whole", arguments));
-    pid_t launcher = start_process(UNPRIVILEGED, MPIRUN "%s --out ended", arguments);
-    for (char seed[] = "ended/checkpoints/*-seed-1-*.older.clv"; seed[25] <= '3'; seed[25]++) {
-        await_file(seed);
-    }
+    pid_t launcher = start_three_runs(arguments, "ended");
     kill(launcher, SIGTERM);
     assert_int_not_equal(await_process(launcher)->status, 0);
     assert_hashes(await_process(start_process(UNPRIVILEGED, MPIRUN "resume ended --json")), hashes);
+
+    launcher = start_three_runs(arguments, "warned");
+    kill(launcher, SIGUSR1); /* which it passes on to the ranks */
+    assert_int_equal(await_process(launcher)->status, 130);
+    assert_hashes(colluvia("resume warned --json"), hashes);
     json_decref(hashes);
 }
 
@@ -59,6 +74,17 @@ TEST(bad_input_is_told_once) {
     assert_true(message && !strstr(message + 1, "colluvia: gravity"));
 }
 
+TEST(one_run_is_refused_once_on_several_ranks_and_runs_on_one) {
+    const outcome *result = await_process(start_process(UNPRIVILEGED, MPIRUN "run small.yaml --engine ca"));
+    assert_int_equal(result->status, 2);
+    const char *message = strstr(result->messages.bytes, "`run` was started on 3 ranks");
+    assert_true(message && !strstr(message + 1, "`run` was started"));
+    assert_int_equal(count_files("colluvia-results*"), 0);
+    result = await_process(start_process(UNPRIVILEGED, LAUNCH(1) "run small.yaml --engine ca"));
+    assert_int_equal(result->status, 0);
+    assert_true(exists("colluvia-results/results.json"));
+}
+
 int main(void) {
 #ifndef CLV_HAVE_MPI
     return EXIT_SKIPPED;
@@ -67,6 +93,7 @@ int main(void) {
         cmocka_unit_test(ranks_give_the_results_of_one_machine),
         cmocka_unit_test(a_job_that_is_ended_resumes),
         cmocka_unit_test(bad_input_is_told_once),
+        cmocka_unit_test(one_run_is_refused_once_on_several_ranks_and_runs_on_one),
     };
     return cmocka_run_group_tests(tests, write_scenario, NULL);
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "command.h"
+#include "launch.h"
 #include "ranks.h"
 #include "terminal.h"
 #include "worker.h"
@@ -27,7 +28,7 @@ static clv_status perform(const command *which, const invocation *call) {
     terminal_attach(&screen, call->quiet, call->options);
     clv_results *results = NULL;
     clv_status status = which->run(call, &results);
-    terminal_clear(&screen);
+    terminal_detach(&screen);
     fputs(clv_results_text(results, call->format), stdout);
     clv_results_destroy(results);
     if (status != CLV_OK) {
@@ -41,7 +42,7 @@ static clv_status perform(const command *which, const invocation *call) {
 static clv_status perform_with_workers(const command *which, const invocation *call) {
     ranks *team = NULL;
     bool leads = true;
-    clv_status status = ranks_join(&team, &leads);
+    clv_status status = ranks_join(which->name, &team, &leads);
     if (status == CLV_OK && leads) {
         ranks_delegate(team, call->options);
         status = perform(which, call);
@@ -49,6 +50,17 @@ static clv_status perform_with_workers(const command *which, const invocation *c
     }
     ranks_leave(team);
     return status;
+}
+
+/* On several ranks it would run copies, which could pass for replicates. */
+static clv_status perform_alone(const command *which, const invocation *call) {
+    launch found = find_launch();
+    return found.count <= 1
+               ? perform(which, call)
+               : refuse_launch(
+                     found, which->name,
+                     "it cannot be shared among them, and each would do the same work. Start it on one, "
+                     "with --threads for more cores; `sweep` and `calibrate` share their runs among ranks");
 }
 
 static clv_status start(const command *which, int count, char **arguments) {
@@ -59,7 +71,7 @@ static clv_status start(const command *which, int count, char **arguments) {
     } else if (status == CLV_OK && call.wants_version) {
         print_version();
     } else if (status == CLV_OK) {
-        status = which->hands_out ? perform_with_workers(which, &call) : perform(which, &call);
+        status = which->hands_out ? perform_with_workers(which, &call) : perform_alone(which, &call);
     }
     free_invocation(&call);
     return status;
@@ -95,7 +107,7 @@ int main(int count, char **arguments) {
     clv_status status = dispatch(count - 1, arguments + 1);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         fprintf(stderr, "colluvia: standard output cannot be written: %s\n", strerror(errno));
-        return CLV_FAILED;
+        return status == CLV_INTERRUPTED ? CLV_INTERRUPTED : CLV_FAILED;
     }
     return (int)status;
 }

@@ -6,30 +6,19 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "launch.h"
 #include "worker.h"
-
-/* As mpirun and srun tell each process. A batch script alone has none of these. */
-static long launched_count(void) {
-    static const char *const names[] = {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"};
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
-        const char *value = getenv(names[i]);
-        if (value) {
-            return strtol(value, NULL, 10);
-        }
-    }
-    return 0;
-}
 
 #ifndef CLV_HAVE_MPI
 
-clv_status ranks_join(ranks **team, bool *leads) {
+clv_status ranks_join(const char *command_name, ranks **team, bool *leads) {
     *team = NULL;
     *leads = true;
-    if (launched_count() > 1) {
-        fputs("colluvia: this build has no MPI; install it (libopenmpi-dev) and build again\n", stderr);
-        return CLV_BAD_INPUT;
-    }
-    return CLV_OK;
+    launch found = find_launch();
+    return found.count <= 1
+               ? CLV_OK
+               : refuse_launch(found, command_name,
+                               "this build has no MPI; install it (libopenmpi-dev) and build again");
 }
 
 void ranks_delegate(ranks *team, clv_options *options) {
@@ -186,12 +175,14 @@ static const char *start_mpi(int *rank, int *count) {
     return support < MPI_THREAD_SERIALIZED ? "this MPI cannot be called from several threads in turn" : NULL;
 }
 
-clv_status ranks_join(ranks **team, bool *leads) {
+clv_status ranks_join(const char *command_name, ranks **team, bool *leads) {
+    (void)command_name;
     *team = NULL;
     *leads = true;
-    if (launched_count() <= 1) {
+    if (find_launch().count <= 1) {
         return CLV_OK;
     }
+    catch_signals(); /* MPI can take long to start */
     int rank = 0, count = 1;
     const char *fault = start_mpi(&rank, &count);
     *team = fault ? NULL : calloc(1, sizeof **team + (size_t)count * sizeof(bool));
@@ -203,7 +194,6 @@ clv_status ranks_join(ranks **team, bool *leads) {
     **team = (ranks){rank, count, PTHREAD_MUTEX_INITIALIZER};
     *leads = rank == 0;
     if (!*leads) {
-        catch_signals();
         serve(*team);
     }
     return CLV_OK;

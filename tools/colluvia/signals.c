@@ -25,10 +25,32 @@ static void on_signal(int number) {
     }
 }
 
+/* Ctrl-C and a time limit; then a closed terminal, the warnings of schedulers, and a limit on CPU time. Those
+ * of the second kind stay ignored where they are, as under `nohup`. */
+static const struct {
+    int number;
+    bool may_be_ignored;
+} stop_signals[] = {{SIGINT, false}, {SIGTERM, false}, {SIGHUP, true},
+                    {SIGUSR1, true}, {SIGUSR2, true},  {SIGXCPU, true}};
+
+bool asks_to_stop(int number) {
+    for (size_t i = 0; i < sizeof stop_signals / sizeof *stop_signals; i++) {
+        if (stop_signals[i].number == number) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void catch_signals(void) {
-    struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
+    const struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
+    for (size_t i = 0; i < sizeof stop_signals / sizeof *stop_signals; i++) {
+        struct sigaction inherited;
+        sigaction(stop_signals[i].number, NULL, &inherited);
+        if (inherited.sa_handler != SIG_IGN || !stop_signals[i].may_be_ignored) {
+            sigaction(stop_signals[i].number, &action, NULL);
+        }
+    }
     /* Past a limit on file size, a write should fail with a message. */
     (void)signal(SIGXFSZ, SIG_IGN);
 }

@@ -1,5 +1,6 @@
 #include "terminal.h"
 
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -39,8 +40,15 @@ static int show_progress(void *context, const char *activity, double fraction) {
     return !was_interrupted();
 }
 
+static void clear_bar(terminal *screen) {
+    if (screen->bar_showing) {
+        fputs("\r\033[K", stderr);
+        screen->bar_showing = false;
+    }
+}
+
 static void show_warning(void *context, const char *warning) {
-    terminal_clear(context);
+    clear_bar(context);
     fprintf(stderr, "warning: %s\n", warning);
 }
 
@@ -51,11 +59,14 @@ void terminal_attach(terminal *screen, bool quiet, clv_options *options) {
     screen->started = screen->last_shown = seconds_now();
     clv_options_listen(options, show_progress, show_warning, screen);
     catch_signals();
+    screen->on_closed_pipe = signal(SIGPIPE, SIG_IGN);
 }
 
-void terminal_clear(terminal *screen) {
-    if (screen->bar_showing) {
-        fputs("\r\033[K", stderr);
-        screen->bar_showing = false;
+/* With the work saved, a closed pipe may end the command as it ends any other. A stop keeps its own status.
+ */
+void terminal_detach(terminal *screen) {
+    clear_bar(screen);
+    if (!was_interrupted()) {
+        (void)signal(SIGPIPE, screen->on_closed_pipe);
     }
 }

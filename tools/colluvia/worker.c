@@ -125,7 +125,7 @@ static clv_status outcome_of(const child *ended) {
         return status == CLV_OK || status == CLV_BAD_INPUT || status == CLV_INTERRUPTED ? (clv_status)status
                                                                                         : CLV_FAILED;
     }
-    if (killer == SIGINT || killer == SIGTERM) {
+    if (asks_to_stop(killer)) { /* it came before the worker could catch it */
         snprintf(ended->message, ended->message_size, "interrupted");
         return CLV_INTERRUPTED;
     }
