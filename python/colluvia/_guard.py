@@ -2,17 +2,62 @@
 from __future__ import annotations
 
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from types import FrameType
 from typing import Any
 
 from ._library import INTERRUPTED, OK, last_error
 
-# Those whose handlers commonly raise: Ctrl-C, job schedulers and timeouts.
-_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGALRM, signal.SIGUSR1, signal.SIGUSR2)
+# A time limit, a closed terminal, the warnings of schedulers, and a limit on CPU time.
+STOP_SIGNALS = (signal.SIGTERM, signal.SIGHUP, signal.SIGUSR1, signal.SIGUSR2, signal.SIGXCPU)
+
+# Those whose handlers commonly raise.
+_SIGNALS = (signal.SIGINT, signal.SIGALRM, *STOP_SIGNALS)
+
+
+def _can_set_handlers() -> bool:
+    return threading.current_thread() is threading.main_thread()
+
+
+def _unhandled_stop_signals() -> list[signal.Signals]:
+    """Python knows of no handler that C has set, as `faulthandler` does, so the kernel is asked."""
+    taken = 0
+    with suppress(OSError), open("/proc/self/status", "rb") as status:
+        taken = sum(int(line.split()[1], 16) for line in status if line.startswith((b"SigIgn:", b"SigCgt:")))
+    return [number for number in STOP_SIGNALS
+            if signal.getsignal(number) == signal.SIG_DFL and not taken >> (number - 1) & 1]
+
+
+@contextmanager
+def saving_before_death() -> Iterator[None]:
+    """A stop signal that would end the process interrupts the work, and ends it once that is saved."""
+    received: list[int] = []
+
+    def interrupt(number: int, frame: FrameType | None) -> None:
+        received.append(number)
+        if len(received) == 1:
+            raise KeyboardInterrupt
+
+    try:
+        with ExitStack() as stack:
+            for number in _unhandled_stop_signals() if _can_set_handlers() else ():
+                stack.callback(signal.signal, number, signal.SIG_DFL)
+                signal.signal(number, interrupt)
+            yield
+    except BaseException as stop:
+        if received and str(stop.__cause__ or stop):
+            with suppress(OSError, ValueError):  # the terminal may have gone
+                print(f"colluvia: {stop.__cause__ or stop}", file=sys.stderr, flush=True)
+        raise
+    finally:
+        if received:
+            signal.signal(received[0], signal.SIG_DFL)
+            signal.raise_signal(received[0])
+            sys.exit(128 + received[0])  # the first process of a container outlives its own signal
 
 
 class Guard:
@@ -72,7 +117,7 @@ class Guard:
     @contextmanager
     def _wrapped_handlers(self) -> Iterator[None]:
         with ExitStack() as stack:
-            for number in _SIGNALS if threading.current_thread() is threading.main_thread() else ():
+            for number in _SIGNALS if _can_set_handlers() else ():
                 handler = signal.getsignal(number)
                 if callable(handler):
                     stack.callback(signal.signal, number, handler)

@@ -10,6 +10,7 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 
+from ._guard import STOP_SIGNALS
 from ._library import BAD_INPUT, FAILED, INTERRUPTED, LIBRARY_PATH, OK, WorkerFunction, encode, library
 
 _SCRIPT = os.path.join(os.path.dirname(os.path.abspath(__file__)), "_worker.py")
@@ -39,11 +40,13 @@ def _listen(worker: subprocess.Popen[bytes], go_on: Callable[[float], int]) -> b
 
 
 def _run(folder: bytes, job: bytes, go_on: Callable[[float], int]) -> tuple[int, bytes]:
-    # The worker inherits this thread's mask. Ctrl-C then reaches it only as a request, which it can save on.
-    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    # The worker inherits this thread's mask, so no signal ends it before it has saved. Ctrl-C is for this
+    # process to pass on, and what is ignored here, as under `nohup`, is ignored there.
+    heeded = [str(int(number)) for number in STOP_SIGNALS if signal.getsignal(number) != signal.SIG_IGN]
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, *STOP_SIGNALS})
     try:
-        worker = subprocess.Popen([sys.executable, "-I", "-S", _SCRIPT, LIBRARY_PATH, folder, job], bufsize=0,
-                                  stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        worker = subprocess.Popen([sys.executable, "-I", "-S", _SCRIPT, LIBRARY_PATH, folder, job, *heeded],
+                                  bufsize=0, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
     finally:
         signal.pthread_sigmask(signal.SIG_SETMASK, mask)
     with worker:

@@ -5,7 +5,7 @@ import shutil
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Union
 
 Progress = Union[bool, Callable[[str, float], object]]
@@ -26,7 +26,8 @@ class _Line:
     def write(self, text: str) -> None:
         """The cursor stays at the start, so that a warning writes over the line."""
         if text != self._text:
-            print(text.ljust(len(self._text)), end="\r", file=sys.stderr, flush=True)
+            with suppress(OSError):  # the work goes on though its terminal has closed
+                print(text.ljust(len(self._text)), end="\r", file=sys.stderr, flush=True)
         self._text = text
 
 

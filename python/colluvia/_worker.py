@@ -1,12 +1,14 @@
 """One run of a sweep or a calibration, as a script that loads neither the package nor NumPy.
 
-    python _worker.py LIBRARY FOLDER JOB
+    python _worker.py LIBRARY FOLDER JOB [SIGNAL...]
 
 It prints lines of progress, and on failure an empty line and the message. It exits with the library's status.
 A byte on standard input asks it to stop, and the end of that input means that its parent is gone.
+The signals, given by number and blocked by the parent, ask it to stop too.
 """
 import ctypes
 import os
+import signal
 import sys
 import threading
 import time
@@ -20,7 +22,8 @@ def _watch_parent(stop: threading.Event) -> None:
     os._exit(1)  # the parent's lock on the folder is free, so nothing more may be written
 
 
-def _work(path: str, folder: str, job: str) -> int:
+def _work(path: str, folder: str, job: str, *signals: str) -> int:
+    heeded = set(map(int, signals))
     stop, told_at = threading.Event(), time.monotonic()
     threading.Thread(target=_watch_parent, args=(stop,), daemon=True).start()
 
@@ -29,7 +32,7 @@ def _work(path: str, folder: str, job: str) -> int:
         if time.monotonic() - told_at >= _PAUSE_S:
             told_at = time.monotonic()
             os.write(1, b"%.4f\n" % fraction)
-        return not stop.is_set()
+        return not stop.is_set() and heeded.isdisjoint(signal.sigpending())
 
     progress = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_char_p, ctypes.c_double)(tell)
     library, options = ctypes.CDLL(path), ctypes.c_void_p()
