@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ._errors import InputError
-from ._guard import Guard
+from ._guard import Guard, saving_before_death
 from ._library import encode, library
 from ._options import Listener, open_options
 from ._processes import delegate
@@ -19,7 +19,7 @@ from ._values import PathLike, Quantity, spell
 
 def _perform(function: Callable[..., int], *operands: Any, progress: Progress = False,
              **keywords: Any) -> Results:
-    with showing(progress) as show:
+    with saving_before_death(), showing(progress) as show:
         listener = Listener(show)
         with open_options(keywords, listener) as options:
             delegate(options)
