@@ -5,6 +5,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from cores import CORE_ROWS
 from programs import BIN, SHARED, Run, colluvia, output_of, peak_bytes_of, peer_seconds, read_rows
 from sample import Row, Sample
 from studies import sixteen_cases
@@ -209,6 +210,7 @@ ROWS = {
     "ca-dig": Row("CA, a small dig on 4096² against 512²", dig, cost=2),
     "preparation": Row("Bullet, preparing against collapsing", lambda: preparation("bullet"), cost=1),
     "preparation-dem": Row("DEM, preparing against collapsing", lambda: preparation("dem"), cost=1),
+    **CORE_ROWS,
     "sweep": Row("A sweep of 16 cases, two cores against one", lambda: sweep(2, 1), speed_up=1.8),
     "sweep-ranks": Row("The same, two MPI ranks against one core", lambda: sweep(1, 2), speed_up=1.8),
     "import": Row("2 million triangles against bare Assimp", large_import, cost=4),

@@ -1,0 +1,53 @@
+"""Whole commands on the default number of threads against one, on idle cores and on busy ones."""
+
+import os
+import subprocess
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+
+from programs import BIN, ROOT, SHARED, output_of
+from sample import Row, Sample
+from studies import whole_command
+
+BUSY_RUNS: dict[str, tuple[str, list[object]]] = {
+    "bullet": ("Bullet", ["--engines", "bullet"]),
+    "dem": ("DEM clumps", ["--engines", "dem"]),
+    "spheres": ("20,000 DEM spheres", [SHARED / "peers" / "spheres.yaml", "--engines", "dem"]),
+    "ca": ("CA", ["--engines", "ca"]),
+    "water": ("Free water", [ROOT / "examples" / "rain-on-sand.yaml", "--engines", "dem",
+                             "--set", "parameters.width=60mm"]),
+}
+
+
+@contextmanager
+def busy_cores() -> Iterator[None]:
+    with ExitStack() as stack:
+        for core in os.sched_getaffinity(0):
+            loop = stack.enter_context(subprocess.Popen(["sh", "-c", "while :; do :; done"]))
+            stack.callback(loop.kill)
+            os.sched_setaffinity(loop.pid, {core})
+        yield
+
+
+def against_one_thread(*arguments: object) -> Sample:
+    """Explaining the default collapse fits its shapes, which both sides then find in the cache."""
+    output_of(BIN / "colluvia", "run", ROOT / "examples" / "collapse.yaml", "--explain", "--quiet")
+    baseline, alone = whole_command(*arguments, "--threads", 1)
+    seconds, together = whole_command(*arguments)
+    same = alone == together
+    return Sample(seconds, baseline, same, "the same bits" if same else "other bits")
+
+
+def on_busy_cores(arguments: list[object]) -> Sample:
+    with busy_cores():
+        return against_one_thread("compare", *arguments)
+
+
+CORE_ROWS = {
+    "compare": Row("The default comparison, every core against one", partial(against_one_thread, "compare"),
+                   speed_up=1.35),
+    **{f"busy-{name}": Row(f"{title} on busy cores, every core against one", partial(on_busy_cores, words),
+                           cost=1.5)
+       for name, (title, words) in BUSY_RUNS.items()},
+}
