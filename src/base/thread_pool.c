@@ -41,6 +41,7 @@ typedef struct member {
     /* How many of its chunks are unclaimed, times ONE_CHUNK, plus the size of the loop's team. They are one
      * word so that a helper that comes late cannot claim from a later loop whose team it is not in. */
     _Alignas(CACHE_LINE) _Atomic uint64_t queue;
+    atomic_bool dismissed;
     _Alignas(CACHE_LINE) atomic_bool asleep;
     sem_t alarm;
     pthread_t thread;
@@ -54,11 +55,10 @@ typedef struct loop {
 } loop;
 
 struct thread_pool {
-    loop current; /* a helper may read it only while it holds a chunk */
-    atomic_size_t unfinished;
-    _Alignas(CACHE_LINE) atomic_bool closing;
-    int size, most;
     member members[CLV_THREADS_MAX]; /* the first is the caller */
+    loop current;                    /* a helper may read it only while it holds a chunk */
+    atomic_size_t unfinished;
+    int size, most;
 };
 
 static pthread_key_t own_pool;
@@ -134,7 +134,7 @@ static void restart_clocks(core_use *use) {
 static void withdraw(member *self, double seconds) {
     double until_s = clv_wall_seconds() + seconds;
     const struct timespec until = {(time_t)until_s, (long)(1e9 * fmod(until_s, 1))};
-    while (!self->pool->closing && clv_wall_seconds() < until_s) {
+    while (!self->dismissed && clv_wall_seconds() < until_s) {
         sem_clockwait(&self->alarm, CLOCK_MONOTONIC, &until);
     }
 }
@@ -155,7 +155,7 @@ static void review(member *self, core_use *use) {
 }
 
 static bool is_called(const member *helper) {
-    return helper->queue >= ONE_CHUNK || helper->pool->closing;
+    return helper->queue >= ONE_CHUNK || helper->dismissed;
 }
 
 static void await_call(member *self, core_use *use) {
@@ -185,7 +185,7 @@ static void *help(void *context) {
     core_use use = {.absence_s = SHORTEST_ABSENCE_S};
     restart_clocks(&use);
     is_in_loop = true;
-    while (!pool->closing) {
+    while (!self->dismissed) {
         take_chunks(pool, (int)(self - pool->members), team_of(self->queue));
         await_call(self, &use);
     }
@@ -194,8 +194,8 @@ static void *help(void *context) {
 
 static void close_pool(void *context) {
     thread_pool *pool = context;
-    pool->closing = true;
     for (int i = 1; i < pool->size; i++) {
+        pool->members[i].dismissed = true;
         sem_post(&pool->members[i].alarm);
     }
     for (int i = 1; i < pool->size; i++) {
