@@ -15,23 +15,23 @@ BUSY_RUNS: dict[str, tuple[str, list[object]]] = {
     "dem": ("DEM clumps", ["--engines", "dem"]),
     "spheres": ("20,000 DEM spheres", [SHARED / "peers" / "spheres.yaml", "--engines", "dem"]),
     "ca": ("CA", ["--engines", "ca"]),
-    "water": ("Free water", [ROOT / "examples" / "rain-on-sand.yaml", "--engines", "dem",
-                             "--set", "parameters.width=60mm"]),
+    "water": ("Free water", [ROOT / "tools" / "benchmarks" / "rain.yaml", "--engines", "dem"]),
 }
 
 
 @contextmanager
 def busy_cores() -> Iterator[None]:
+    """The loops also end if this process is killed."""
     with ExitStack() as stack:
         for core in os.sched_getaffinity(0):
-            loop = stack.enter_context(subprocess.Popen(["sh", "-c", "while :; do :; done"]))
+            loop = stack.enter_context(subprocess.Popen(["sh", "-c", "while kill -0 $PPID; do :; done"]))
             stack.callback(loop.kill)
             os.sched_setaffinity(loop.pid, {core})
         yield
 
 
 def against_one_thread(*arguments: object) -> Sample:
-    """Explaining the default collapse fits its shapes, which both sides then find in the cache."""
+    # Explaining the default collapse fits its shapes, which both sides then find in the cache.
     output_of(BIN / "colluvia", "run", ROOT / "examples" / "collapse.yaml", "--explain", "--quiet")
     baseline, alone = whole_command(*arguments, "--threads", 1)
     seconds, together = whole_command(*arguments)
