@@ -279,7 +279,7 @@ void clv_commission_break_off(clv_commission *commission, clv_error *error) {
     if (commission->output.lock < 0 || commission->replaces) {
         return;
     }
-    if (error->status != CLV_INTERRUPTED && !commission->is_resumed &&
+    if (error->status != CLV_INTERRUPTED && !commission->is_resumed && !commission->has_published &&
         !clv_store_has_runs(&commission->store)) {
         clv_commission_retire(commission);
     } else if (error->status == CLV_INTERRUPTED || commission->was_obstructed ||

@@ -28,6 +28,7 @@ typedef struct clv_commission {
     bool replaces;     /* the folder holds what is not this commission's, until it is settled */
     bool has_keys_set; /* beside those of its scenario file */
     bool is_resumed;
+    bool has_published;  /* so its results may list failed runs, which `resume` tries again */
     bool was_obstructed; /* its results were whole, and could not be put in place */
     bool is_settled;     /* it has been checked in full */
     size_t inputs_saved; /* how many the stored one has */

@@ -77,8 +77,9 @@ static bool show_finished(const char *folder, clv_results **results, clv_error *
     json_t *saved = clv_read_file(path.string, SIZE_MAX - 1, &texts[CLV_FORMAT_JSON], error)
                         ? json_loads(texts[CLV_FORMAT_JSON].bytes, 0, NULL)
                         : NULL;
-    bool finished =
-        json_is_null(json_object_get(saved, "error")) && json_is_array(json_object_get(saved, "runs"));
+    bool finished = json_is_null(json_object_get(saved, "error")) &&
+                    json_is_array(json_object_get(saved, "runs")) &&
+                    json_array_size(json_object_get(saved, "failed")) == 0;
     json_decref(saved);
     if (!finished) {
         clv_text_free(&texts[CLV_FORMAT_JSON]);

@@ -82,6 +82,7 @@ bool clv_publish(clv_commission *commission, const clv_notes *kept_runs, const c
         commission->was_obstructed = true;
         return false;
     }
+    commission->has_published = true;
     bool reported = clv_report_after_runs(output, commission->options);
     clv_text_printf(table, "\nWritten to %s: %s%s\n", output->folder.string,
                     reported ? CLV_REPORT_FILE ", " : "", files);

@@ -102,6 +102,13 @@ class OutputFolder(FolderTest):
         self.write(next(self.out.glob("runs/*/surface.asc")))
         self.refuse(SWEEP + " --overwrite", "surface.asc has changed since Colluvia wrote it")
 
+    def test_a_sweep_whose_runs_all_failed_is_tried_again(self):
+        (self.home / "burst.yaml").write_text("grains: {source: sphere, count: 8}\nexperiment: {radius: 40 mm}\n")
+        for line in "sweep burst.yaml --engines dem --vary dem.dt=0.02 --out out", "resume out":
+            done = self.attempt(line)
+            self.assertEqual(done.returncode, 1, done.stderr)
+            self.assertIn("1 of 1 runs failed", done.stderr)
+
     def test_a_late_refusal_keeps_the_runs(self):
         self.assertIn("`colluvia resume out`", self.stop_short("run ca.yaml --engine ca", "out").stderr)
         self.assertTrue((self.out / "checkpoints/ca-seed-1.result.clv").exists())
