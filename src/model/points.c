@@ -6,6 +6,14 @@
 #include "base/memory.h"
 #include "base/number.h"
 
+size_t clv_points_find_key(const clv_points *points, const char *key) {
+    size_t place = 0;
+    while (place < points->keys.count && strcmp(points->keys.items[place], key) != 0) {
+        place++;
+    }
+    return place;
+}
+
 bool clv_points_add_key(clv_points *points, const char *key, clv_error *error) {
     if (strcmp(key, clv_keys[CLV_KEY_SEED].name) == 0) {
         return clv_refuse(error, "seeds are varied by --seeds N, which gives their means and intervals");

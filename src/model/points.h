@@ -17,6 +17,9 @@ static inline const char *clv_point_value(const clv_points *points, size_t point
     return points->values[point * points->keys.count + key];
 }
 
+/* Its place, or the number of keys where it is not varied. */
+size_t clv_points_find_key(const clv_points *points, const char *key);
+
 /* Before the first point. Refuses a key that is there already, or that cannot be varied. */
 bool clv_points_add_key(clv_points *points, const char *key, clv_error *error);
 

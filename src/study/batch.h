@@ -17,6 +17,7 @@ typedef struct clv_batch_case {
     clv_case_outcome outcome;
     bool refused; /* by its engine or its model, before it ran */
     char *failure;
+    clv_notes idle_keys;   /* that its plan says have no effect */
     clv_run_result result; /* with its figures and warnings, and without its series and its record */
 } clv_batch_case;
 

@@ -1,35 +1,7 @@
 #include "study/batch_notes.h"
 
-#include <string.h>
-
+#include "study/idle_keys.h"
 #include "study/notes.h"
-
-static bool differ_only_in(const clv_batch *batch, const clv_batch_case *a, const clv_batch_case *b,
-                           size_t key) {
-    bool alike = a->engine == b->engine && a->seed == b->seed && a->point != b->point;
-    for (size_t i = 0; alike && i < batch->points->keys.count; i++) {
-        alike = i == key || strcmp(clv_point_value(batch->points, a->point, i),
-                                   clv_point_value(batch->points, b->point, i)) == 0;
-    }
-    return alike;
-}
-
-/* A flat line would pass for a finding, where another key overrides this one or no engine reads it. */
-static bool changes_nothing(const clv_batch *batch, size_t key) {
-    bool compared = false;
-    for (const clv_batch_case *a = batch->cases; a < batch->cases + batch->case_count; a++) {
-        for (const clv_batch_case *b = batch->cases; b < a; b++) {
-            if (a->outcome != CLV_CASE_WAITS && b->outcome != CLV_CASE_WAITS &&
-                differ_only_in(batch, a, b, key)) {
-                if (a->result.state_hash != b->result.state_hash) {
-                    return false;
-                }
-                compared = compared || a->outcome == CLV_CASE_DONE;
-            }
-        }
-    }
-    return compared;
-}
 
 static bool is_done_alike(const clv_batch_case *which, const clv_batch_case *like) {
     return which->outcome == CLV_CASE_DONE && clv_same_kind(&which->result.kind, &like->result.kind);
@@ -79,14 +51,9 @@ static void note_warning(const clv_batch *batch, const clv_batch_case *first, co
 }
 
 void clv_note_batch(const clv_batch *batch, clv_notes *notes, clv_notes *warnings) {
-    clv_copy_notes(&batch->notes, notes);
-    clv_copy_notes(&batch->warnings, warnings);
-    for (size_t i = 0; i < batch->points->keys.count; i++) {
-        if (changes_nothing(batch, i)) {
-            clv_notes_add(warnings, "%s changed nothing: every value gave the same final state",
-                          batch->points->keys.items[i]);
-        }
-    }
+    clv_copy_true_of_batch(batch, &batch->notes, notes);
+    clv_copy_true_of_batch(batch, &batch->warnings, warnings);
+    clv_warn_of_flat_keys(batch, warnings);
     for (const clv_batch_case *which = batch->cases; which < batch->cases + batch->case_count; which++) {
         for (size_t i = 0; which->outcome == CLV_CASE_DONE && i < which->result.warnings.count; i++) {
             note_warning(batch, which, which->result.warnings.items[i], warnings);

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "study/idle_keys.h"
 #include "study/lone_run.h"
 #include "study/notes.h"
 
@@ -46,6 +47,8 @@ static bool describe_case(clv_lone_run *lone, clv_batch_case *added, clv_error *
     snprintf(added->name, sizeof added->name, "%s%s%s-seed-%" PRIu64 "-%012" PRIx64, kind->engine,
              kind->shape ? "-" : "", kind->shape ? kind->shape : "", added->seed, lone->identity >> 16);
     snprintf(added->result.dir, sizeof added->result.dir, "runs/%s", added->name);
+    clv_list_idle_keys(&lone->plan.notes, &added->idle_keys);
+    clv_list_idle_keys(&lone->plan.warnings, &added->idle_keys);
     return clv_hash_preparation(&lone->run, &added->preparation, error);
 }
 
@@ -84,6 +87,7 @@ bool clv_batch_add(clv_batch *batch, size_t point, clv_engine_id engine, uint64_
 
 static void free_case(clv_batch_case *which) {
     free(which->failure);
+    clv_notes_free(&which->idle_keys);
     clv_run_result_free(&which->result);
 }
 
