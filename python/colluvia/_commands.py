@@ -9,12 +9,12 @@ from typing import Any
 from ._errors import InputError
 from ._guard import Guard
 from ._library import encode, library
-from ._options import Listener, open_options
+from ._options import Listener, open_options, warn
 from ._processes import delegate
 from ._progress import Progress, showing
 from ._results import Results, collect
 from ._scenario import ScenarioLike, open_scenario
-from ._values import PathLike, Quantity, spell
+from ._values import PathLike, Quantity, dotted, spell
 
 
 def _perform(function: Callable[..., int], *operands: Any, progress: Progress = False,
@@ -26,8 +26,19 @@ def _perform(function: Callable[..., int], *operands: Any, progress: Progress = 
             return collect(listener.guard, function, *operands, options)
 
 
+def _warn_of_repeats(shorthands: Mapping[str, Any], keys: Mapping[str, Any] | None) -> None:
+    """A key can come twice: through its own keyword and `set`, or in `set` both dotted and nested."""
+    values = {name: spell(value) for name, value in shorthands.items() if value is not None}
+    for name, value in dotted({} if keys is None else keys):
+        later = spell(value)
+        if values.get(name, later) != later:
+            warn(encode(f"{name} is given twice, and '{later}' replaces '{values[name]}'"))
+        values[name] = later
+
+
 def _study(function: Callable[..., int], *operands: Any, scenario: ScenarioLike, grains: PathLike | None,
            unit: str | None, skip_bad: bool, set: Mapping[str, Any] | None, **keywords: Any) -> Results:
+    _warn_of_repeats({"grains.source": grains, "grains.unit": unit, "grains.skip_bad": skip_bad or None}, set)
     with open_scenario(scenario, grains, unit, skip_bad, set) as handle:
         return _perform(function, handle, *operands, **keywords)
 

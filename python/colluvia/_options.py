@@ -15,7 +15,7 @@ from ._library import ProgressFunction, WarningFunction, check, decode, encode, 
 from ._values import dotted, spell, spell_list
 
 
-def _warn(warning: bytes) -> None:
+def warn(warning: bytes) -> None:
     """Blames the first caller outside the package."""
     level, frame = 1, inspect.currentframe()
     while frame and frame.f_globals.get("__package__") == __package__:
@@ -33,7 +33,7 @@ class Listener:
 
         self.guard = guard = Guard()
         self.progress = ProgressFunction(lambda _, *state: guard.call_back(report, *state))
-        self.warning = WarningFunction(lambda _, warning: guard.call_back(_warn, warning))
+        self.warning = WarningFunction(lambda _, warning: guard.call_back(warn, warning))
 
 
 def _settings(name: str, value: Any) -> list[tuple[str, str]]:

@@ -85,6 +85,18 @@ clv_status clv_options_create(clv_options **options) {
     return clv_call_end(&call, clv_call_has(&call, options) && create(options, &call.error));
 }
 
+/* The work refuses it, and not the setter: a caller that missed the setter's status would get the answer to
+ * the first aim for that of the second. */
+static bool note_second_aim(clv_options *options, clv_option option, const char *value, clv_error *error) {
+    const clv_value *first = &options->values[option];
+    if ((option == CLV_OPTION_KEY || option == CLV_OPTION_TARGET) && first->given && value[0] &&
+        strcmp(first->text, value) != 0) {
+        clv_notes_add(&options->second_aims, "--%s is given twice, as '%s' and '%s'",
+                      option == CLV_OPTION_KEY ? "fit" : "target", first->text, value);
+    }
+    return !options->second_aims.incomplete || clv_out_of_memory(error);
+}
+
 bool clv_options_put(clv_options *options, const char *name, const char *value, clv_error *error) {
     clv_parameter parameters[CLV_OPTION_COUNT];
     list_parameters(parameters);
@@ -94,8 +106,9 @@ bool clv_options_put(clv_options *options, const char *name, const char *value, 
                 clv_notes_add(&options->variations, "%s", value);
                 return !options->variations.incomplete || clv_out_of_memory(error);
             }
-            return clv_value_read(&parameters[i], value, "", &options->values[i], error) ||
-                   clv_fail_at(error, "--%s: ", name);
+            return note_second_aim(options, i, value, error) &&
+                   (clv_value_read(&parameters[i], value, "", &options->values[i], error) ||
+                    clv_fail_at(error, "--%s: ", name));
         }
     }
     return clv_refuse(error, "unknown option '%s'", name);
@@ -124,7 +137,8 @@ bool clv_options_admit(const clv_options *options, const char *function, const c
             return false;
         }
     }
-    return true;
+    return options->second_aims.count == 0 ||
+           clv_refuse(error, "%s; a calibration fits one key to one target", options->second_aims.items[0]);
 }
 
 clv_status clv_options_set(clv_options *options, const char *name, const char *value) {
@@ -200,6 +214,7 @@ void clv_options_destroy(clv_options *options) {
     }
     if (options) {
         clv_notes_free(&options->variations);
+        clv_notes_free(&options->second_aims);
     }
     free(options);
 }
@@ -224,7 +239,9 @@ bool clv_options_engines(const clv_options *options, bool engines[CLV_ENGINE_COU
         return true;
     }
     char list[128];
-    snprintf(list, sizeof list, "%s", options->values[CLV_OPTION_ENGINES].text);
+    if (snprintf(list, sizeof list, "%s", options->values[CLV_OPTION_ENGINES].text) >= (int)sizeof list) {
+        return clv_refuse(error, "engine: the list is too long");
+    }
     for (char *rest = list; rest;) {
         char *name = strsep(&rest, ",");
         clv_value chosen = {0};

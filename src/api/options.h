@@ -55,13 +55,14 @@ struct clv_options {
     clv_worker_function *worker;
     int workers;
     void *worker_context;
-    clv_notes variations; /* every value of "vary" */
+    clv_notes variations;  /* every value of "vary" */
+    clv_notes second_aims; /* says where "fit-key" or "target" was given another value */
 };
 
 bool clv_options_put(clv_options *options, const char *name, const char *value, clv_error *error);
 
-/* Refuses an option that `function` would pass over. `names` lists those that it takes beside "threads",
- * with spaces between. */
+/* Refuses an option that `function` would pass over, and a second aim. `names` lists those that it takes
+ * beside "threads", with spaces between. */
 bool clv_options_admit(const clv_options *options, const char *function, const char *names, clv_error *error);
 
 /* NULL on failure. A blank has the observers and the workers, and no values. */

@@ -116,6 +116,10 @@ static void write_rows(const json_t *results, const char *field, clv_text *text)
     clv_text_printf(
         text, "Means over seeds, ± their 95%% intervals where there are several. SI units and degrees.\n\n");
     clv_columns_flush(&table, text);
+    size_t keys = json_object_size(json_object_get(json_array_get(summary, 0), "varied"));
+    if (keys > KEYS_SHOWN) {
+        clv_text_printf(text, "and %zu more keys, in summary.csv\n", keys - KEYS_SHOWN);
+    }
     if (shown < json_array_size(summary)) {
         clv_text_printf(text, "and %zu more rows, in summary.csv\n", json_array_size(summary) - shown);
     }

@@ -36,11 +36,16 @@ static bool read_with_uncertainty(const char *value, const char *spread, clv_dim
 static bool read_target(const char *text, clv_calibration *calibration, clv_error *error) {
     static const char *const signs[] = {"±", "+/-", "+-"};
     const char *equals = strchr(text, '=');
-    if (!equals || strlen(equals) >= TEXT_SIZE) {
+    size_t field_length = strcspn(text, "= ");
+    if (equals && strchr(equals + 1, '=')) {
+        return clv_refuse(error, "'%s' is several targets; a calibration fits one key to one target", text);
+    }
+    if (!equals || text + field_length + strspn(text + field_length, " ") != equals ||
+        strlen(equals) >= TEXT_SIZE) {
         return clv_refuse(error, "'%s' is not FIELD=VALUE, such as angle_deg=24 or runout_m=0.31+-0.01",
                           text);
     }
-    snprintf(calibration->field, sizeof calibration->field, "%.*s", (int)strcspn(text, "= "), text);
+    snprintf(calibration->field, sizeof calibration->field, "%.*s", (int)field_length, text);
     char value[TEXT_SIZE];
     snprintf(value, sizeof value, "%s", equals + 1);
     const char *spread = NULL;
@@ -89,6 +94,9 @@ static bool check_key(const char *key, const clv_settings *settings, clv_error *
     const clv_parameter *parameter = clv_key_named(key);
     if (parameter) {
         return clv_is_numeric(parameter) || clv_refuse(error, "%s is not a number", key);
+    }
+    if (strchr(key, ',')) {
+        return clv_refuse(error, "'%s' is several keys; a calibration fits one key to one target", key);
     }
     clv_settings *copy = clv_settings_copy(settings, error);
     bool ok = copy && clv_settings_set(copy, key, "1", 0, error);

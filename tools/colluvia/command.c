@@ -26,13 +26,62 @@ static clv_status with_message(clv_status status) {
     return status;
 }
 
+static void warn_of_replacing(const char *dashes, const char *name, const char *earlier, const char *later) {
+    if (strcmp(earlier, later) != 0) {
+        fprintf(stderr, "warning: %s%s is given twice, and '%s' replaces '%s'\n", dashes, name, later,
+                earlier);
+    }
+}
+
+static bool is_one_of(const char *name, const char *const *names) {
+    while (*names && strcmp(*names, name) != 0) {
+        names++;
+    }
+    return *names != NULL;
+}
+
+/* A script may override its own count or folder. Whoever gives any other flag twice is likely to want both
+ * values. */
+static clv_status check_repeat(const command *which, const flag *given, const char *earlier,
+                               const char *later) {
+    static const char *const judged_elsewhere[] = {"set", "vary", "fit", "target", NULL};
+    static const char *const overridable[] = {"threads", "seeds", "out", NULL};
+    if (!earlier || strcmp(earlier, later) == 0 || is_one_of(given->name, judged_elsewhere)) {
+        return CLV_OK;
+    }
+    if (is_one_of(given->name, overridable)) {
+        warn_of_replacing("--", given->name, earlier, later);
+        return CLV_OK;
+    }
+    return misuse(which, "--%s is given twice, as '%s' and '%s', and takes one %s", given->name, earlier,
+                  later, given->argument);
+}
+
+static void change_key(invocation *call, const char *key, const char *value) {
+    for (int i = call->change_count; i-- > 0;) {
+        if (strcmp(call->changes[i].key, key) == 0) {
+            warn_of_replacing("", key, call->changes[i].value, value);
+            break;
+        }
+    }
+    call->changes[call->change_count++] = (key_change){key, value};
+}
+
 static clv_status read_assignment(const command *which, char *assignment, invocation *call) {
     char *equals = strchr(assignment, '=');
     if (!equals) {
         return misuse(which, "--set takes KEY=VALUE, and '%s' has no '='", assignment);
     }
     *equals = '\0';
-    call->changes[call->change_count++] = (key_change){assignment, equals + 1};
+    change_key(call, assignment, equals + 1);
+    return CLV_OK;
+}
+
+static clv_status choose_format(const command *which, clv_format format, invocation *call) {
+    if (call->format != CLV_FORMAT_TEXT && call->format != format) {
+        return misuse(which, "give --json or --csv, not both");
+    }
+    call->format = format;
     return CLV_OK;
 }
 
@@ -43,7 +92,7 @@ static clv_status use_flag(const command *which, const flag *given, char *argume
         return with_message(
             clv_options_set(call->options, given->target ? given->target : given->name, value));
     case SETS_KEY:
-        call->changes[call->change_count++] = (key_change){given->target, value};
+        change_key(call, given->target, value);
         return CLV_OK;
     case SETS_ANY_KEY:
         return read_assignment(which, argument, call);
@@ -51,8 +100,7 @@ static clv_status use_flag(const command *which, const flag *given, char *argume
         call->quiet = true;
         return CLV_OK;
     default:
-        call->format = given->use == PRINTS_JSON ? CLV_FORMAT_JSON : CLV_FORMAT_CSV;
-        return CLV_OK;
+        return choose_format(which, given->use == PRINTS_JSON ? CLV_FORMAT_JSON : CLV_FORMAT_CSV, call);
     }
 }
 
@@ -64,10 +112,16 @@ static clv_status read_flags(const command *which, int count, char **arguments, 
         known[i + 2] = (struct option){next->name, next->argument ? required_argument : no_argument, NULL,
                                        FIRST_FLAG_CODE + i};
     }
+    const char *values[FLAGS_MAX] = {0}; /* the last that each flag was given */
     clv_status status = CLV_OK;
     for (int code = 0; status == CLV_OK && (code = getopt_long(count, arguments, ":h", known, NULL)) != -1;) {
         if (code >= FIRST_FLAG_CODE) {
-            status = use_flag(which, &which->flags[code - FIRST_FLAG_CODE], optarg, call);
+            const int index = code - FIRST_FLAG_CODE;
+            const flag *given = &which->flags[index];
+            const char *value = given->argument ? optarg : "";
+            status = check_repeat(which, given, values[index], value);
+            status = status == CLV_OK ? use_flag(which, given, optarg, call) : status;
+            values[index] = value;
         } else if (code == ':') {
             status = misuse(which, "%s needs a value", arguments[optind - 1]);
         } else if (code == '?' && optopt > 0 && optopt < FIRST_FLAG_CODE) {
