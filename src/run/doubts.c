@@ -37,7 +37,9 @@ static const char *unrest_advice(const clv_runner *runner, const clv_stage *stag
         return "they slide on for ever on a floor without friction";
     }
     if (on_plane && runner->run->shapes[0].sphere_count == 1 && floor->rolling_friction == 0) {
-        return "spheres roll on for ever without material.rolling_friction";
+        return runner->setup->materials[CLV_FIRST_GRAIN_MATERIAL].rolling_friction == 0
+                   ? "spheres roll on for ever without material.rolling_friction"
+                   : "spheres roll on for ever without floor.rolling_friction";
     }
     return stage->advice ? stage->advice : "raise its budget";
 }
