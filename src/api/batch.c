@@ -41,10 +41,19 @@ static bool hand_out(void *context, const char *ticket, const clv_progress *prog
     return error->status == CLV_OK;
 }
 
+/* A scenario's file gives the values that a study starts from, so only a key that was set beside it is named.
+ */
+static void warn_if_set(const clv_settings *settings, const char *key, clv_notes *warnings) {
+    if (clv_was_set_apart(settings, key)) {
+        clv_notes_add(warnings,
+                      "%s is both set and varied; in every run the varied value replaces the one set", key);
+    }
+}
+
 clv_batch clv_batch_of(clv_commission *commission, const clv_settings *settings, const clv_points *points) {
     const clv_options *options = commission->options;
     bool has_one_each = options->workers > 0 && !options->values[CLV_OPTION_THREADS].given;
-    return (clv_batch){.settings = settings,
+    clv_batch batch = {.settings = settings,
                        .points = points,
                        .inputs = &commission->inputs,
                        .store = &commission->store,
@@ -52,6 +61,13 @@ clv_batch clv_batch_of(clv_commission *commission, const clv_settings *settings,
                        .workers = options->workers,
                        .hand_out = hand_out,
                        .context = commission};
+    for (size_t i = 0; i < commission->points.keys.count; i++) {
+        warn_if_set(commission->settings, commission->points.keys.items[i], &batch.warnings);
+    }
+    if (options->values[CLV_OPTION_KEY].given) {
+        warn_if_set(commission->settings, options->values[CLV_OPTION_KEY].text, &batch.warnings);
+    }
+    return batch;
 }
 
 void clv_name_cases(const clv_batch *batch, clv_notes *names) {

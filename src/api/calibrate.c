@@ -10,9 +10,10 @@
 #include "io/settings_json.h"
 #include "report/columns.h"
 #include "report/sweep_table.h"
-#include "scenario/build.h"
 #include "study/batch_json.h"
 #include "study/calibration.h"
+#include "study/held_report.h"
+#include "study/lone_run.h"
 
 typedef struct work {
     clv_commission *commission;
@@ -73,6 +74,7 @@ static void write_heading(const clv_calibration *calibration, clv_text *yaml) {
     clv_text statement = {0}, folded = {0};
     clv_text_printf(&statement, "Calibrated for the engine %s. ", clv_engine_names[calibration->engine]);
     clv_state_finding(calibration, &statement);
+    clv_state_held(&calibration->batch, &statement);
     clv_append_folded(&folded, "", clv_text_string(&statement));
     for (char *rest = folded.bytes; rest && *rest;) {
         clv_text_printf(yaml, "# %s\n", strsep(&rest, "\n"));
@@ -86,9 +88,7 @@ static bool write_scenario(work *job, clv_text *yaml, clv_error *error) {
     char value[32];
     snprintf(value, sizeof value, "%.12g", calibration->finding.value);
     const clv_points point = {.keys = calibration->points.keys, .values = &(char *){value}, .count = 1};
-    clv_settings *settings = clv_settings_at(job->commission->settings, &point, 0, error);
-    clv_model *model =
-        settings ? clv_model_build_from(settings, &job->commission->inputs, 1, NULL, error) : NULL;
+    clv_model *model = clv_model_at(job->commission->settings, &point, 0, &job->commission->inputs, error);
     json_t *json = model ? clv_settings_json(model->settings) : NULL;
     if (json) {
         write_heading(calibration, yaml);
@@ -97,7 +97,6 @@ static bool write_scenario(work *job, clv_text *yaml, clv_error *error) {
     bool ok = model && (json || clv_out_of_memory(error));
     json_decref(json);
     clv_model_destroy(model);
-    clv_settings_destroy(settings);
     return ok;
 }
 

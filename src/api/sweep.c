@@ -19,8 +19,7 @@ bool clv_read_sweep(clv_commission *commission, clv_error *error) {
     for (size_t i = 0; ok && i < options->variations.count; i++) {
         ok = clv_points_vary(points, options->variations.items[i], error) || clv_fail_at(error, "--vary: ");
     }
-    if (ok && options->values[CLV_OPTION_SHAPE].given &&
-        clv_points_find_key(points, clv_keys[CLV_KEY_SHAPE].name) < points->keys.count) {
+    if (ok && options->values[CLV_OPTION_SHAPE].given && clv_points_vary_key(points, CLV_KEY_SHAPE)) {
         return clv_refuse(error, "--shape would replace every value of grains.shape; give one of the two");
     }
     return ok && clv_points_check(points, commission->settings, error);

@@ -1,5 +1,6 @@
 #include "model/points.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "base/hash.h"
@@ -117,6 +118,31 @@ clv_settings *clv_settings_at(const clv_settings *base, const clv_points *points
         }
     }
     return settings;
+}
+
+static const clv_node *child_named(const clv_node *node, const char *word) {
+    size_t place = strtoul(word, NULL, 10);
+    if (node->kind == CLV_LIST) {
+        return place >= 1 && place <= node->count ? &node->children[place - 1] : NULL;
+    }
+    return clv_node_find(node, word);
+}
+
+bool clv_was_set_apart(const clv_settings *settings, const char *key) {
+    const clv_parameter *parameter = clv_key_named(key);
+    for (size_t part = 0; parameter && part <= settings->mixture_count; part++) {
+        const clv_key row = (clv_key)(parameter - clv_keys);
+        if (strcmp(clv_key_in_part(part, row).string, key) == 0) {
+            return settings->values[part][row].given && settings->values[part][row].line == 0;
+        }
+    }
+    clv_key_name path;
+    snprintf(path.string, sizeof path.string, "%s", key);
+    const clv_node *node = &settings->program;
+    for (char *rest = path.string; node && rest;) {
+        node = child_named(node, strsep(&rest, "."));
+    }
+    return node && node->line == 0;
 }
 
 bool clv_point_number(const char *key, const char *text, double *number, const char **unit) {

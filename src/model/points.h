@@ -20,6 +20,10 @@ static inline const char *clv_point_value(const clv_points *points, size_t point
 /* Its place, or the number of keys where it is not varied. */
 size_t clv_points_find_key(const clv_points *points, const char *key);
 
+static inline bool clv_points_vary_key(const clv_points *points, clv_key key) {
+    return clv_points_find_key(points, clv_keys[key].name) < points->keys.count;
+}
+
 /* Before the first point. Refuses a key that is there already, or that cannot be varied. */
 bool clv_points_add_key(clv_points *points, const char *key, clv_error *error);
 
@@ -32,6 +36,9 @@ bool clv_points_vary(clv_points *points, const char *variation, clv_error *error
 /* A copy of `base` with the point's values. NULL where one is refused. */
 clv_settings *clv_settings_at(const clv_settings *base, const clv_points *points, size_t point,
                               clv_error *error);
+
+/* Whether the key has a value that did not come from the scenario's text, but from --set or its like. */
+bool clv_was_set_apart(const clv_settings *settings, const char *key);
 
 /* Refuses a value that its key does not allow, and two points that are the same. */
 bool clv_points_check(const clv_points *points, const clv_settings *base, clv_error *error);

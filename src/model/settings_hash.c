@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/hash.h"
+#include "model/held_walls.h"
 
 static uint64_t hash_string(uint64_t hash, const char *string) {
     return clv_hash_bytes(hash, string ? string : "", string ? strlen(string) + 1 : 0);
@@ -53,9 +54,24 @@ static uint64_t hash_value(const clv_settings *settings, size_t part, clv_key ke
     return clv_hash_bytes(hash, numbers, sizeof numbers);
 }
 
+/* A held value counts where it makes the run another than that of the given keys alone. */
+static uint64_t hash_held(const clv_settings *settings, clv_key surface, clv_engine_id engine) {
+    uint64_t sum = 0;
+    for (unsigned i = 0; i < CLV_COEFFICIENT_COUNT; i++) {
+        const clv_value *value = clv_setting(settings, surface + i);
+        bool counts =
+            value->known && !value->given &&
+            value->number != clv_setting(settings, CLV_KEY_FRICTION + i)->number &&
+            (clv_is_used_by(&clv_keys[surface + i], engine) || mentions(&settings->program, surface + i));
+        sum += counts ? hash_value(settings, 0, surface + i) : 0;
+    }
+    return sum;
+}
+
 /* A sum, so that the order of the table of keys does not count. */
 static uint64_t hash_keys(const clv_settings *settings, clv_engine_id engine, bool all) {
-    uint64_t sum = clv_arrays_hash(&settings->arrays);
+    uint64_t sum = clv_arrays_hash(&settings->arrays) + hash_held(settings, CLV_KEY_WALL_FRICTION, engine) +
+                   hash_held(settings, CLV_KEY_FLOOR_FRICTION, engine);
     for (size_t part = 0; part <= settings->mixture_count; part++) {
         for (clv_key key = 0; key < CLV_KEY_TOTAL; key++) {
             bool counts = settings->values[part][key].given && can_change_run(settings, key, engine) &&

@@ -40,6 +40,7 @@ typedef struct clv_batch {
     size_t case_count, case_capacity;
     size_t found_count;   /* of the cases that the store held already */
     clv_settings *shared; /* resolved, without the values in which the points differ */
+    bool has_walls, has_side_walls, has_smooth_floor, has_rough_floor; /* at some point */
     clv_notes notes, warnings;
 } clv_batch;
 

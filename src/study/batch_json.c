@@ -4,6 +4,7 @@
 #include "io/results_json.h"
 #include "io/settings_json.h"
 #include "study/batch_notes.h"
+#include "study/held_report.h"
 #include "study/summary.h"
 
 typedef struct lists {
@@ -84,6 +85,9 @@ json_t *clv_batch_json(const clv_batch *batch, const char *title, const char *co
                        clv_error *error) {
     lists all = {.runs = json_array(), .summary = json_array(), .failed = json_array()};
     clv_notes notes = {0};
+    clv_text heading = {0};
+    clv_text_printf(&heading, "%s", title);
+    clv_state_held(batch, &heading);
     clv_note_batch(batch, &notes, &all.warnings);
     clv_run_result *room = clv_allocate(batch->case_count, sizeof *room, error);
     bool ok = room != NULL;
@@ -91,16 +95,19 @@ json_t *clv_batch_json(const clv_batch *batch, const char *title, const char *co
         ok = add_point(batch, point, room, &all, error);
     }
     free(room);
-    json_t *root = json_pack("{s:i, s:o, s:o, s:o, s:o, s:{s:o}, s:[]}", "format", CLV_RESULTS_FORMAT,
-                             "error", clv_json_string(failure), "runs", all.runs, "summary", all.summary,
-                             "failed", all.failed, "sweep", "keys", keys_json(batch->points), "differences");
+    json_t *root =
+        json_pack("{s:i, s:o, s:o, s:o, s:o, s:{s:o, s:o}, s:[]}", "format", CLV_RESULTS_FORMAT, "error",
+                  clv_json_string(failure), "runs", all.runs, "summary", all.summary, "failed", all.failed,
+                  "sweep", "keys", keys_json(batch->points), "held", clv_held_json(batch), "differences");
     root = clv_json_set(root, "warnings", clv_json_notes(&all.warnings));
     root = clv_json_set(root, "notes", clv_json_notes(&notes));
     root = clv_json_set(root, "scenario", clv_settings_json(batch->shared ? batch->shared : batch->settings));
     root = clv_json_set(root, "versions", clv_versions_json());
-    root = clv_json_set(root, "title", clv_json_string(title));
+    root = clv_json_set(root, "title", clv_json_string(clv_text_string(&heading)));
     root = clv_json_set(root, "observed", json_null());
     root = clv_json_set(root, "command", clv_json_string(command));
+    ok = ok && !heading.incomplete;
+    clv_text_free(&heading);
     clv_notes_free(&notes);
     clv_notes_free(&all.warnings);
     if (!ok || !root) {

@@ -1,5 +1,6 @@
 #include "study/batch_notes.h"
 
+#include "study/held_report.h"
 #include "study/idle_keys.h"
 #include "study/notes.h"
 
@@ -51,6 +52,7 @@ static void note_warning(const clv_batch *batch, const clv_batch_case *first, co
 }
 
 void clv_note_batch(const clv_batch *batch, clv_notes *notes, clv_notes *warnings) {
+    clv_warn_of_unheld(batch, warnings);
     clv_copy_true_of_batch(batch, &batch->notes, notes);
     clv_copy_true_of_batch(batch, &batch->warnings, warnings);
     clv_warn_of_flat_keys(batch, warnings);

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "model/held_walls.h"
 #include "study/idle_keys.h"
 #include "study/lone_run.h"
 #include "study/notes.h"
@@ -14,6 +15,31 @@ static bool is_same_value(const clv_value *a, const clv_value *b) {
     bool is_text = a->word != CLV_NOT_A_WORD || (a->number == 0 && b->number == 0);
     return a->known == b->known && a->word == b->word && a->number == b->number && a->upper == b->upper &&
            (!is_text || !a->text || !b->text || strcmp(a->text, b->text) == 0);
+}
+
+static void find_surfaces(clv_batch *batch, const clv_network *network) {
+    bool is_rough = clv_network_last(network, CLV_STAGE_ROUGHEN) != NULL;
+    batch->has_rough_floor |= is_rough;
+    for (const clv_stage *stage = network->stages; stage < network->stages + network->stage_count; stage++) {
+        if (clv_stage_does(stage, CLV_ADD_WALL)) {
+            batch->has_walls |= stage->action.wall.material == CLV_WALL_MATERIAL;
+            batch->has_side_walls |= stage->is_side_wall;
+            batch->has_smooth_floor |= stage->action.wall.material == CLV_FLOOR_MATERIAL && !is_rough;
+        }
+    }
+}
+
+/* A floor that is held only where it is smooth has no value to share. The shared settings then keep the
+ * scenario's own for the grains, so that the same sweep of them holds the floor at the same value. */
+static void share_source_of_held_floor(clv_batch *batch) {
+    for (unsigned i = 0; batch->has_smooth_floor && batch->has_rough_floor && i < CLV_COEFFICIENT_COUNT;
+         i++) {
+        if (clv_would_follow_grains(batch->settings, batch->points, CLV_KEY_FLOOR_FRICTION, i)) {
+            clv_value_free(&batch->shared->values[0][CLV_KEY_FRICTION + i]);
+            clv_settings_resolve(batch->shared, 0, CLV_KEY_FRICTION + i,
+                                 clv_setting(batch->settings, CLV_KEY_FRICTION + i)->number);
+        }
+    }
 }
 
 static bool share_settings(clv_batch *batch, const clv_settings *resolved, clv_error *error) {
@@ -72,8 +98,12 @@ bool clv_batch_add(clv_batch *batch, size_t point, clv_engine_id engine, uint64_
     bool ok = (planned || refusal.status == CLV_BAD_INPUT) &&
               CLV_RESERVE(batch->cases, batch->case_capacity, batch->case_count + seeds, error) &&
               (!lone.model || share_settings(batch, lone.model->settings, error));
-    if (planned) {
+    if (ok && planned) {
         take_notes(batch, &lone.plan);
+        find_surfaces(batch, &lone.model->network);
+    }
+    if (ok && lone.model) {
+        share_source_of_held_floor(batch);
     }
     for (size_t i = 0; ok && i < seeds; i++) {
         clv_batch_case *added = &batch->cases[batch->case_count++];

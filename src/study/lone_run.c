@@ -1,15 +1,54 @@
 #include "study/lone_run.h"
 
 #include "base/hash.h"
+#include "model/held_walls.h"
 #include "model/settings_hash.h"
 #include "scenario/build.h"
+
+static bool varies_floor(const clv_settings *base, const clv_points *points) {
+    bool varies = false;
+    for (unsigned i = 0; i < CLV_COEFFICIENT_COUNT; i++) {
+        varies = varies || clv_would_follow_grains(base, points, CLV_KEY_FLOOR_FRICTION, i);
+    }
+    return varies;
+}
+
+/* Only the stages show whether the floor is rough, so a model that has one is built twice. The caller
+ * destroys
+ * `*settings`. */
+static clv_model *build_at(const clv_settings *base, const clv_points *points, size_t point,
+                           clv_inputs *inputs, int threads, const clv_progress *progress,
+                           clv_settings **settings, clv_error *error) {
+    for (bool is_rough = false;; is_rough = true) {
+        *settings = clv_settings_at(base, points, point, error);
+        if (!*settings) {
+            return NULL;
+        }
+        clv_hold_walls(base, points, is_rough, *settings);
+        clv_model *model = clv_model_build_from(*settings, inputs, threads, progress, error);
+        if (!model || is_rough || !clv_network_last(&model->network, CLV_STAGE_ROUGHEN) ||
+            !varies_floor(base, points)) {
+            return model;
+        }
+        clv_model_destroy(model);
+        clv_settings_destroy(*settings);
+    }
+}
+
+clv_model *clv_model_at(const clv_settings *base, const clv_points *points, size_t point, clv_inputs *inputs,
+                        clv_error *error) {
+    clv_settings *settings = NULL;
+    clv_model *model = build_at(base, points, point, inputs, 1, NULL, &settings, error);
+    clv_settings_destroy(settings);
+    return model;
+}
 
 bool clv_lone_run_plan(const clv_settings *base, const clv_points *points, size_t point, clv_inputs *inputs,
                        clv_engine_id engine, int threads, const clv_progress *progress, clv_lone_run *lone,
                        clv_error *error) {
     *lone = (clv_lone_run){0};
-    clv_settings *settings = clv_settings_at(base, points, point, error);
-    lone->model = settings ? clv_model_build_from(settings, inputs, threads, progress, error) : NULL;
+    clv_settings *settings = NULL;
+    lone->model = build_at(base, points, point, inputs, threads, progress, &settings, error);
     if (lone->model) {
         lone->identity = clv_hash_word(clv_hash_settings(settings, engine), lone->model->inputs_hash);
     }

@@ -1,4 +1,4 @@
-/* One engine at one point of a sweep, planned. Private to this room. */
+/* One engine at one point of a sweep, planned. */
 #pragma once
 
 #include "model/points.h"
@@ -11,6 +11,10 @@ typedef struct clv_lone_run {
     clv_case run;        /* whose seed may be changed */
     uint64_t identity;   /* of all but the seed */
 } clv_lone_run;
+
+/* The model that every engine runs at the point, with its walls held. NULL on failure. */
+clv_model *clv_model_at(const clv_settings *base, const clv_points *points, size_t point, clv_inputs *inputs,
+                        clv_error *error);
 
 /* Free it whatever the outcome. Where only the engine refuses, it still has its model. */
 bool clv_lone_run_plan(const clv_settings *base, const clv_points *points, size_t point, clv_inputs *inputs,

@@ -1,0 +1,166 @@
+/* A study of the grains must not measure the floor. Two runs with one state hash are the same to the bit. */
+#include "support/support.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "support/process.h"
+
+#define QUICKLY " --json --threads 1 --out out --overwrite"
+
+/* Every coefficient differs from its default, so that a held value can only be the scenario's. */
+#define MATERIAL                                                                                             \
+    "material: {friction: 0.4, restitution: 0.2, young: 1 MPa, poisson: 0.25, rolling_friction: 0.1}\n"
+#define GRAINS "source: sphere, size: [9 mm, 11 mm], count: 12"
+#define COLUMN "experiment: {radius: 15 mm, duration: 0.05 s}\nca: {cells: 32}\n"
+
+static int write_scenarios(void **state) {
+    (void)state;
+    scratch_file("column.yaml", "grains: {" GRAINS "}\n" MATERIAL COLUMN);
+    scratch_file("mixture.yaml", "grains: {" GRAINS ", mixture: [{share: 1}]}\n" MATERIAL COLUMN);
+    scratch_file("channel.yaml",
+                 "grains: {" GRAINS "}\n" MATERIAL
+                 "experiment: {type: planar-collapse, length: 25 mm, width: 25 mm, duration: 0.05 s}\n");
+    /* A ball on a plane of 45 degrees, where it slips at any friction under 2/7. */
+    scratch_file("slope.yaml",
+                 "grains: {source: sphere, size: 10 mm}\n"
+                 "material: {friction: 0.1, young: 10 MPa}\n"
+                 "stages:\n"
+                 "  - plane: {name: floor, facing: [1, 0, 1]}\n"
+                 "  - fill: {radius: 6 mm, height: 11 mm, at: [0, 0, 8 mm], count: 1}\n"
+                 "  - run: 0.2 s\n"
+                 "  - note: {x0: com_x, t0: time}\n"
+                 "  - run: 0.1 s\n"
+                 "  - note: {x1: com_x, t1: time}\n"
+                 "  - run: 0.1 s\n"
+                 "  - report: {along_x: 2 * ((com_x - x1) / (time - t1) - (x1 - x0) / (t1 - t0)) / "
+                 "(time - t0) / gravity}\n");
+    return 0;
+}
+
+typedef struct state_hash {
+    char string[32];
+} state_hash;
+
+static state_hash hash_of(const outcome *result, size_t run) {
+    state_hash hash;
+    snprintf(hash.string, sizeof hash.string, "%s", string_in(run_in(result, run), "state_hash"));
+    return hash;
+}
+
+static const json_t *held_in(const outcome *result) {
+    return json_object_get(json_object_get(result->json, "sweep"), "held");
+}
+
+/* It slides at g (sin a - mu cos a), of which the share cos a is along x, and mu is the floor's. */
+TEST(a_ball_slides_as_the_scenarios_floor_lets_it_whatever_the_grains_friction) {
+    const outcome *result =
+        colluvia("sweep slope.yaml --vary material.friction=0.02,0.25" QUICKLY " --engines bullet,dem");
+    for (size_t i = 0; i < 4; i++) {
+        assert_relative(number_in(run_in(result, i), "along_x"), (1 - 0.1) / 2, 0.01);
+    }
+    assert_int_equal(json_object_size(held_in(result)), 1);
+    result = colluvia(
+        "sweep slope.yaml --vary material.friction=0.02 --vary floor.friction=0.25 --engines dem" QUICKLY);
+    assert_relative(number_in(run_in(result, 0), "along_x"), (1 - 0.25) / 2, 0.01);
+    assert_int_equal(json_object_size(held_in(result)), 0);
+}
+
+TEST(every_coefficient_of_the_walls_and_the_floor_is_held) {
+    static const char *const cases[][3] = {{"friction", "0.8", "0.4"},
+                                           {"restitution", "0.5", "0.2"},
+                                           {"young", "2e6", "1e6"},
+                                           {"poisson", "0.4", "0.25"},
+                                           {"rolling_friction", "0.3", "0.1"}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        const char *name = cases[i][0], *varied = cases[i][1], *own = cases[i][2];
+        const outcome *result =
+            colluvia("sweep column.yaml --engines dem --vary material.%s=%s" QUICKLY, name, varied);
+        const state_hash swept = hash_of(result, 0);
+        assert_int_equal(json_object_size(held_in(result)), 2);
+        result = colluvia("run column.yaml --set material.%s=%s --set wall.%s=%s --set floor.%s=%s" QUICKLY,
+                          name, varied, name, own, name, own);
+        assert_string_equal(hash_of(result, 0).string, swept.string);
+        result = colluvia("run column.yaml --set material.%s=%s" QUICKLY, name, varied);
+        assert_string_not_equal(hash_of(result, 0).string, swept.string);
+    }
+}
+
+TEST(the_table_the_report_and_the_results_say_what_was_held) {
+    static const char said[] = "floor.friction = 0.4, wall.friction = 0.7.";
+    scratch_file("cases.csv", "material.friction\n0.2\n0.8\n");
+    const outcome *result =
+        colluvia("sweep column.yaml --cases cases.csv --set wall.friction=0.7 --out said");
+    assert_contains(result->out.bytes, "Held at the scenario's values: floor.friction = 0.4,");
+    assert_null(strstr(result->out.bytes, "floor.friction."));
+    assert_contains(contents_of("said/report.html"), said);
+    result = colluvia("resume said --json");
+    assert_near(number_in(held_in(result), "floor.friction"), 0.4, 0);
+    assert_near(number_in(held_in(result), "wall.friction"), 0.7, 0);
+
+    result =
+        colluvia("sweep mixture.yaml --engines dem --vary grains.mixture.1.material.friction=0.8" QUICKLY);
+    assert_near(number_in(held_in(result), "floor.friction"), 0.4, 0);
+    result = colluvia("sweep column.yaml --engines ca --vary material.friction=0.8" QUICKLY);
+    assert_int_equal(json_object_size(held_in(result)), 0);
+}
+
+TEST(a_rough_floor_follows_the_grains_and_a_smooth_one_beside_it_does_not) {
+#define BOTH_FLOORS                                                                                          \
+    " --engines dem --vary material.friction=0.8 --vary floor.rough=false,true --json --threads 1"
+    const outcome *result = colluvia("sweep column.yaml" BOTH_FLOORS " --out floors");
+    assert_contains(string_in(result->json, "title"), "A rough floor is made of the grains");
+    json_t *hashes = hashes_in(result);
+    static const char *const floors[] = {"floor.friction=0.4", "floor.rough=true"};
+    for (size_t i = 0; i < 2; i++) {
+        result =
+            colluvia("run column.yaml --set material.friction=0.8 --set wall.friction=0.4 --set %s" QUICKLY,
+                     floors[i]);
+        assert_string_equal(hash_of(result, 0).string, json_string_value(json_array_get(hashes, i)));
+    }
+    assert_hashes(colluvia("sweep floors/resolved-scenario.yaml" BOTH_FLOORS), hashes);
+    json_decref(hashes);
+}
+
+TEST(side_walls_stay_smooth_in_the_sweep_and_in_its_resolved_scenario) {
+#define SIDES                                                                                                \
+    " --engines dem --vary material.friction=0.8 --vary material.rolling_friction=0.3 --json --threads 1"
+    const state_hash swept = hash_of(colluvia("sweep channel.yaml" SIDES " --out sides"), 0);
+    const outcome *result =
+        colluvia("run channel.yaml --set material.friction=0.8 --set material.rolling_friction=0.3 "
+                 "--set wall.friction=0.4 --set wall.rolling_friction=0.1 --set floor.friction=0.4 "
+                 "--set floor.rolling_friction=0.1 --set side_wall.friction=0" QUICKLY);
+    assert_string_equal(hash_of(result, 0).string, swept.string);
+    assert_string_equal(hash_of(colluvia("sweep sides/resolved-scenario.yaml" SIDES), 0).string,
+                        swept.string);
+}
+
+TEST(a_sweep_is_extended_only_while_it_holds_the_same_values) {
+#define EXTEND "sweep column.yaml --engines dem --threads 1 --out longer --vary material.friction=0.2"
+    assert_int_equal(colluvia(EXTEND)->status, 0);
+    assert_contains(colluvia(EXTEND ",0.6")->out.bytes, "1 of the 2 runs were done already");
+    const outcome *result = colluvia(EXTEND ",0.6 --set material.friction=0.3");
+    assert_contains(result->messages.bytes, "2 runs that this one lacks");
+    assert_int_equal(result->status, 2);
+}
+
+TEST(spheres_that_roll_on_a_held_floor_are_blamed_on_the_floor) {
+    scratch_file("rolls.yaml", "grains: {" GRAINS "}\nmaterial: {young: 1 MPa}\n"
+                               "experiment: {radius: 15 mm, budget: 0.3 s}\n");
+    assert_contains(colluvia("sweep rolls.yaml --engines dem --vary material.rolling_friction=0.1" QUICKLY)
+                        ->messages.bytes,
+                    "without floor.rolling_friction");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_ball_slides_as_the_scenarios_floor_lets_it_whatever_the_grains_friction),
+        cmocka_unit_test(every_coefficient_of_the_walls_and_the_floor_is_held),
+        cmocka_unit_test(the_table_the_report_and_the_results_say_what_was_held),
+        cmocka_unit_test(a_rough_floor_follows_the_grains_and_a_smooth_one_beside_it_does_not),
+        cmocka_unit_test(side_walls_stay_smooth_in_the_sweep_and_in_its_resolved_scenario),
+        cmocka_unit_test(a_sweep_is_extended_only_while_it_holds_the_same_values),
+        cmocka_unit_test(spheres_that_roll_on_a_held_floor_are_blamed_on_the_floor),
+    };
+    return cmocka_run_group_tests(tests, write_scenarios, NULL);
+}
