@@ -24,12 +24,12 @@ static double end_of(const json_t *calibration, const char *interval, size_t end
     return json_number_value(json_array_get(json_object_get(calibration, interval), end));
 }
 
-/* The target's seeds are none that the calibration uses. */
+/* The target's seeds are none that the calibration uses, and its floor and walls are the scenario's. */
 TEST(a_hidden_friction_is_recovered_from_its_own_angle) {
     const double hidden = 0.3;
     const outcome *result =
         colluvia("run small.yaml --json --set material.friction=%g --set seed=1000 --seeds 8 "
-                 "--set output.runs=none",
+                 "--set floor.friction=0.5 --set wall.friction=0.5 --set output.runs=none",
                  hidden);
     const json_t *angle =
         json_object_get(json_array_get(json_object_get(result->json, "summary"), 0), "cone_angle_deg");

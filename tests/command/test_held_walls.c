@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "api/scenario.h"
+#include "colluvia/colluvia.h"
 #include "support/process.h"
 
 #define QUICKLY " --json --threads 1 --out out --overwrite"
@@ -144,6 +146,60 @@ TEST(a_sweep_is_extended_only_while_it_holds_the_same_values) {
     assert_int_equal(result->status, 2);
 }
 
+/* The figure is the key itself with some scatter, so that the search is short and sure. */
+TEST(the_calibrated_scenario_repeats_the_runs_that_confirmed_it) {
+    scratch_file("fit.yaml", "grains: {source: sphere, size: 10 mm}\n" MATERIAL "stages:\n"
+                             "  - plane: floor\n"
+                             "  - channel: {width: 14 mm, sides: side_wall}\n"
+                             "  - fill: {radius: 7 mm, height: 30 mm, at: [7 mm, 0, 0], count: 2}\n"
+                             "  - run: 0.1 s\n"
+                             "  - report: {figure: material.friction + com_x / 1 m}\n");
+    const outcome *result = colluvia(
+        "calibrate fit.yaml --fit material.friction --target figure=0.8 --json --threads 1 --out fit");
+    assert_int_equal(result->status, 0);
+    assert_near(number_in(held_in(result), "floor.friction"), 0.4, 0);
+    assert_contains(contents_of("fit/calibrated.yaml"), "Held at the");
+    double value = number_in(json_object_get(result->json, "calibration"), "value");
+    size_t run = 0;
+    while (number_in(json_object_get(run_in(result, run), "varied"), "material.friction") != value) {
+        run++;
+    }
+    const state_hash confirming = hash_of(result, run);
+    result =
+        colluvia("run fit/calibrated.yaml --set seed=%.0f" QUICKLY, number_in(run_in(result, run), "seed"));
+    assert_string_equal(hash_of(result, 0).string, confirming.string);
+    const json_t *scenario = json_object_get(result->json, "scenario");
+    assert_near(number_in(json_object_get(scenario, "floor"), "friction"), 0.4, 0);
+    assert_near(number_in(json_object_get(scenario, "side_wall"), "friction"), 0, 0);
+}
+
+/* The settings are marked as loading marks those of that version. */
+TEST(a_sweep_that_version_1_began_goes_on_as_it_was_and_says_so) {
+    clv_scenario *scenario = NULL;
+    clv_options *options = NULL;
+    clv_results *results = NULL;
+    assert_int_equal(clv_scenario_create(scratch_path("column.yaml").string, &scenario), CLV_OK);
+    assert_int_equal(clv_options_create(&options), CLV_OK);
+    scenario->settings->first_defaults = true;
+    clv_options_set(options, "vary", "material.friction=0.8");
+    clv_options_set(options, "engines", "dem");
+    clv_options_set(options, "threads", "1");
+    clv_options_set(options, "out", scratch_path("old").string);
+    assert_int_equal(clv_sweep(scenario, options, &results), CLV_OK);
+    clv_results_destroy(results);
+    clv_options_destroy(options);
+    clv_scenario_destroy(scenario);
+
+    const outcome *result = colluvia("resume old --json");
+    assert_contains(result->messages.bytes, "floor.friction varies with material.friction");
+    assert_int_equal(json_object_size(held_in(result)), 0);
+    const state_hash resumed = hash_of(result, 0);
+    assert_string_equal(hash_of(colluvia("run column.yaml --set material.friction=0.8" QUICKLY), 0).string,
+                        resumed.string);
+    result = colluvia("sweep column.yaml --engines dem --vary material.friction=0.8,0.9 --out old");
+    assert_contains(result->messages.bytes, "runs that this one lacks");
+}
+
 TEST(spheres_that_roll_on_a_held_floor_are_blamed_on_the_floor) {
     scratch_file("rolls.yaml", "grains: {" GRAINS "}\nmaterial: {young: 1 MPa}\n"
                                "experiment: {radius: 15 mm, budget: 0.3 s}\n");
@@ -160,6 +216,8 @@ int main(void) {
         cmocka_unit_test(a_rough_floor_follows_the_grains_and_a_smooth_one_beside_it_does_not),
         cmocka_unit_test(side_walls_stay_smooth_in_the_sweep_and_in_its_resolved_scenario),
         cmocka_unit_test(a_sweep_is_extended_only_while_it_holds_the_same_values),
+        cmocka_unit_test(the_calibrated_scenario_repeats_the_runs_that_confirmed_it),
+        cmocka_unit_test(a_sweep_that_version_1_began_goes_on_as_it_was_and_says_so),
         cmocka_unit_test(spheres_that_roll_on_a_held_floor_are_blamed_on_the_floor),
     };
     return cmocka_run_group_tests(tests, write_scenarios, NULL);

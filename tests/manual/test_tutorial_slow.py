@@ -40,6 +40,8 @@ class Tutorial(unittest.TestCase):
         fitted = json.loads((folder / "fitted/results.json").read_text())["calibration"]
         final = json.loads((folder / "final/results.json").read_text())
         self.assertEqual(final["scenario"]["material"]["friction"], fitted["value"])
+        self.assertEqual(final["scenario"]["floor"]["friction"], 0.6)
+        self.assertEqual(final["scenario"]["wall"]["friction"], 0.5)
         self.assertEqual(len(final["runs"]), 3)
 
 

@@ -66,12 +66,25 @@ def test_results_are_replaced_only_when_asked():
     assert colluvia.load("é out")["scenario"]["ca"]["angle"] == 33
 
 
-def test_each_run_of_a_sweep_is_the_single_run():
+def test_each_run_of_a_sweep_is_the_single_run_on_the_held_floor():
     frictions = np.linspace(0.2, 0.7, 4)[1:3]
     table = colluvia.sweep(set=SMALL, vary={"material.friction": frictions}, engines="dem", threads=2).table()
     assert list(table["material.friction"]) == pytest.approx(frictions, rel=1e-14)
-    alone = colluvia.run(set={**SMALL, "material.friction": frictions[1]}, threads=1)
+    held = {"floor.friction": 0.5, "wall.friction": 0.5}
+    assert colluvia.load("colluvia-results")["sweep"]["held"] == held
+    alone = colluvia.run(set={**SMALL, **held, "material.friction": frictions[1]}, threads=1)
     assert table["state_hash"][1] == hashes(alone)[0] != table["state_hash"][0]
+
+
+def test_no_value_is_dropped_in_silence():
+    with pytest.warns(colluvia.ColluviaWarning, match="grains.source is given twice, and 'sphere' replaces"):
+        colluvia.init("a.yaml", grains="synthetic", set=SMALL)
+    with pytest.warns(colluvia.ColluviaWarning, match="ca.cells is given twice, and '32' replaces '64'"):
+        colluvia.init("b.yaml", set={**SMALL, "ca": {"cells": 32}})
+    with pytest.raises(colluvia.InputError, match="one key to one target"):
+        colluvia.calibrate(set=SMALL, fit=["ca.angle", "gravity"], target={"angle_deg": 24})
+    with pytest.raises(colluvia.InputError, match="one field"):
+        colluvia.calibrate(set=SMALL, fit="ca.angle", target={"angle_deg": 24, "height_m": 0.1})
 
 
 def test_a_sweep_takes_units_ranges_and_cases():
