@@ -127,7 +127,8 @@ static bool is_header(clv_table *table, const char *line, const char *key_names)
     return false;
 }
 
-static bool is_row_of_units(const split_line *row) {
+/* Under a heading such as "grains.unit", a unit is the value. */
+static bool is_row_of_units(const clv_table *table, const split_line *row) {
     bool has_unit = false;
     for (size_t i = 0; i < row->count; i++) {
         clv_column_heading read;
@@ -135,8 +136,8 @@ static bool is_row_of_units(const split_line *row) {
         if (isdigit((unsigned char)read.unit[strspn(read.unit, "+-.,")])) {
             return false;
         }
-        has_unit =
-            has_unit || clv_is_unit_of(read.unit, CLV_LENGTH) || clv_is_unit_of(read.unit, CLV_PERCENT);
+        bool is_unit = clv_is_unit_of(read.unit, CLV_LENGTH) || clv_is_unit_of(read.unit, CLV_PERCENT);
+        has_unit = has_unit || (is_unit && !clv_ends_with(table->headings[i].written, ".unit"));
     }
     return has_unit;
 }
@@ -168,7 +169,7 @@ static bool add_row(clv_table *table, char *line, size_t line_number, clv_error 
                           table->separator == ',' ? "; with decimal commas, separate cells by semicolons"
                                                   : "");
     }
-    if (table->row_count == 0 && is_row_of_units(&row)) {
+    if (table->row_count == 0 && is_row_of_units(table, &row)) {
         return take_units(table, &row, line_number, error);
     }
     size_t first = table->row_count * table->column_count;
