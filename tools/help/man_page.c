@@ -22,6 +22,10 @@ static const char opening[] =
     ".B \\-\\-help\n"
     "and\n"
     ".BR \\-\\-version .\n"
+    ".PP\n"
+    "A flag that is given two values is refused.\n"
+    "But the last value of \\fB\\-\\-threads\\fP, \\fB\\-\\-seeds\\fP, \\fB\\-\\-out\\fP or of a key wins,\n"
+    "with a warning.\n"
     ".SH COMMANDS\n";
 
 static const char closing[] = ".SH ENVIRONMENT\n"
