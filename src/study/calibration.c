@@ -93,6 +93,10 @@ static bool survey(clv_calibration *calibration, clv_error *error) {
               check_field(calibration->field, &lone.model->network, error);
     goal->deterministic = ok && is_the_same_for_every_seed(calibration->engine, &lone.model->network);
     clv_lone_run_free(&lone);
+    if (goal->deterministic && goal->seeds > 1) {
+        clv_notes_add(&calibration->batch.warnings,
+                      "--seeds is passed over, since every seed gives the same run");
+    }
     const clv_parameter *key = clv_key_named(calibration->key);
     bool is_read = !key || clv_is_used_by(key, calibration->engine);
     return ok &&

@@ -90,6 +90,12 @@ static bool read_range(const char *key, const char *text, const clv_settings *se
     return ok;
 }
 
+/* To the search, 0 stands for its default. */
+static bool read_tolerance(const char *key, const char *text, clv_goal *goal, clv_error *error) {
+    return read_value_of_key(key, text, &goal->tolerance, error) &&
+           (goal->tolerance > 0 || clv_refuse(error, "it must be positive, not %g", goal->tolerance));
+}
+
 static bool check_key(const char *key, const clv_settings *settings, clv_error *error) {
     const clv_parameter *parameter = clv_key_named(key);
     if (parameter) {
@@ -125,6 +131,6 @@ bool clv_read_aim(const clv_aim *aim, const clv_settings *settings, clv_calibrat
            (read_target(aim->target, calibration, error) || clv_fail_at(error, "--target: ")) &&
            (range || clv_refuse(error, "%s has no usual range; give --range LOW,HIGH", aim->key)) &&
            (read_range(aim->key, range, settings, goal, error) || clv_fail_at(error, "--range: ")) &&
-           (!tolerance || read_value_of_key(aim->key, tolerance, &goal->tolerance, error) ||
+           (!tolerance || read_tolerance(aim->key, tolerance, goal, error) ||
             clv_fail_at(error, "--tolerance: "));
 }

@@ -29,6 +29,7 @@ TEST(two_values_where_one_is_taken_are_refused) {
         {CALIBRATE "--fit ca.cells",
          "--fit is given twice, as 'ca.angle' and 'ca.cells'; a calibration fits one key"},
         {CALIBRATE "--target height_m=0.01", "--target is given twice"},
+        {CALIBRATE "--tolerance 0", "it must be positive"},
         {CALIBRATE "--range 10,20 --range 20,30", "--range is given twice"},
         {"calibrate small.yaml --fit ca.angle,gravity --target angle_deg=20", "several keys"},
         {"calibrate small.yaml --fit ca.angle --target angle_deg=20,height_m=1", "several targets"},
@@ -57,6 +58,7 @@ TEST(a_value_that_another_overrides_is_named) {
         {"run own.yaml --grains synthetic --set grains.source=sphere", "'sphere' replaces 'synthetic'"},
         {"run own.yaml --seeds 3 --seeds 1", "--seeds is given twice, and '1' replaces '3'"},
         {"run own.yaml --shape sphere --set dem.shape=hull", "--shape sphere replaces dem.shape=hull"},
+        {CALIBRATE "--set grains.count=200 --seeds 3", "--seeds is passed over"},
         {"run small.yaml --engine ca --shape hull", "--shape has no effect"},
         {"sweep own.yaml --engines dem --set gravity=1 --vary gravity=2", "gravity is both set and varied"},
         {"sweep own.yaml --engines dem --set parameters.wait=1 --vary parameters.wait=2ms",
@@ -77,6 +79,14 @@ TEST(a_repeat_of_one_value_and_a_key_of_the_file_draw_no_word) {
     assert_int_equal(result->status, 0);
     assert_null(strstr(clv_text_string(&result->messages), "twice"));
     assert_null(strstr(clv_text_string(&result->messages), "both set"));
+}
+
+TEST(a_first_case_that_names_a_unit_is_no_row_of_units) {
+    scratch_file("units.csv", "grains.source,grains.unit\ngrain.obj,mm\ngrain.obj,cm\n");
+    scratch_file("unsized.yaml", "ca: {cells: 32}\n");
+    const outcome *result = colluvia("sweep unsized.yaml --json --engines ca --cases units.csv");
+    assert_string_equal(string_in(json_object_get(run_in(result, 0), "varied"), "grains.unit"), "mm");
+    assert_non_null(run_in(result, 1));
 }
 
 TEST(the_library_refuses_a_second_aim_even_where_no_status_of_a_setter_was_read) {
@@ -134,6 +144,7 @@ int main(void) {
         cmocka_unit_test(two_values_where_one_is_taken_are_refused),
         cmocka_unit_test(a_value_that_another_overrides_is_named),
         cmocka_unit_test(a_repeat_of_one_value_and_a_key_of_the_file_draw_no_word),
+        cmocka_unit_test(a_first_case_that_names_a_unit_is_no_row_of_units),
         cmocka_unit_test(the_library_refuses_a_second_aim_even_where_no_status_of_a_setter_was_read),
         cmocka_unit_test(a_key_is_called_idle_only_where_no_run_of_the_sweep_uses_it),
     };
