@@ -30,18 +30,14 @@ TEST(two_values_where_one_is_taken_are_refused) {
          "--fit is given twice, as 'ca.angle' and 'ca.cells'; a calibration fits one key"},
         {CALIBRATE "--target height_m=0.01", "--target is given twice"},
         {CALIBRATE "--tolerance 0", "it must be positive"},
-        {CALIBRATE "--range 10,20 --range 20,30", "--range is given twice"},
         {"calibrate small.yaml --fit ca.angle,gravity --target angle_deg=20", "several keys"},
         {"calibrate small.yaml --fit ca.angle --target angle_deg=20,height_m=1", "several targets"},
         {"calibrate small.yaml --fit ca.angle --target 'height_m (mm)=4'", "is not FIELD=VALUE"},
-        {"run small.yaml --engine dem --engine ca", "--engine is given twice"},
-        {"compare --engines dem --engines ca", "takes one LIST"},
         {"compare --grains sphere --grains synthetic", "--grains is given twice"},
         {"compare --observed a.xyz --observed b.xyz", "--observed is given twice"},
         {SWEEP "--cases a.csv --cases b.csv", "--cases is given twice"},
         {SWEEP "--cases twice.csv", "gravity is varied twice"},
         {SWEEP "--shape hull --vary grains.shape=hull,clump", "--shape would replace every value"},
-        {"measure a.xyz --unit mm --unit m", "--unit is given twice"},
         {"grains synthetic --csv --json", "not both"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
@@ -56,6 +52,8 @@ TEST(a_value_that_another_overrides_is_named) {
     static const char *const cases[][2] = {
         {"run own.yaml --set gravity=1 --set gravity=2", "gravity is given twice, and '2' replaces '1'"},
         {"run own.yaml --grains synthetic --set grains.source=sphere", "'sphere' replaces 'synthetic'"},
+        {"run own.yaml --engine ca --engine dem", "--engine is given twice, and 'dem' replaces 'ca'"},
+        {"grains grain.obj --unit m --unit mm", "--unit is given twice, and 'mm' replaces 'm'"},
         {"run own.yaml --seeds 3 --seeds 1", "--seeds is given twice, and '1' replaces '3'"},
         {"run own.yaml --shape sphere --set dem.shape=hull", "--shape sphere replaces dem.shape=hull"},
         {CALIBRATE "--set grains.count=200 --seeds 3", "--seeds is passed over"},

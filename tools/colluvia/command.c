@@ -40,21 +40,23 @@ static bool is_one_of(const char *name, const char *const *names) {
     return *names != NULL;
 }
 
-/* A script may override its own count or folder. Whoever gives any other flag twice is likely to want both
- * values. */
+/* A script may override its own settings, but whoever names two inputs wants both. The library judges what a
+ * study varies and aims at, and change_key the keys. */
 static clv_status check_repeat(const command *which, const flag *given, const char *earlier,
                                const char *later) {
-    static const char *const judged_elsewhere[] = {"set", "vary", "fit", "target", NULL};
-    static const char *const overridable[] = {"threads", "seeds", "out", NULL};
-    if (!earlier || strcmp(earlier, later) == 0 || is_one_of(given->name, judged_elsewhere)) {
+    static const char *const inputs[] = {"grains", "cases", "observed", NULL};
+    static const char *const of_a_study[] = {"vary", "fit", "target", NULL};
+    if (!earlier || strcmp(earlier, later) == 0) {
         return CLV_OK;
     }
-    if (is_one_of(given->name, overridable)) {
+    if (is_one_of(given->name, inputs)) {
+        return misuse(which, "--%s is given twice, as '%s' and '%s', and takes one %s", given->name, earlier,
+                      later, given->argument);
+    }
+    if (given->use == SETS_OPTION && !is_one_of(given->name, of_a_study)) {
         warn_of_replacing("--", given->name, earlier, later);
-        return CLV_OK;
     }
-    return misuse(which, "--%s is given twice, as '%s' and '%s', and takes one %s", given->name, earlier,
-                  later, given->argument);
+    return CLV_OK;
 }
 
 static void change_key(invocation *call, const char *key, const char *value) {

@@ -23,9 +23,8 @@ static const char opening[] =
     "and\n"
     ".BR \\-\\-version .\n"
     ".PP\n"
-    "A flag that is given two values is refused.\n"
-    "But the last value of \\fB\\-\\-threads\\fP, \\fB\\-\\-seeds\\fP, \\fB\\-\\-out\\fP or of a key wins,\n"
-    "with a warning.\n"
+    "Where a flag or a key is given two values, the last wins, with a warning.\n"
+    "A second input, key to fit or target is refused.\n"
     ".SH COMMANDS\n";
 
 static const char closing[] = ".SH ENVIRONMENT\n"
