@@ -98,11 +98,11 @@ bool clv_batch_add(clv_batch *batch, size_t point, clv_engine_id engine, uint64_
     bool ok = (planned || refusal.status == CLV_BAD_INPUT) &&
               CLV_RESERVE(batch->cases, batch->case_capacity, batch->case_count + seeds, error) &&
               (!lone.model || share_settings(batch, lone.model->settings, error));
-    if (ok && planned) {
-        take_notes(batch, &lone.plan);
-        find_surfaces(batch, &lone.model->network);
-    }
     if (ok && lone.model) {
+        if (planned) {
+            take_notes(batch, &lone.plan);
+            find_surfaces(batch, &lone.model->network);
+        }
         share_source_of_held_floor(batch);
     }
     for (size_t i = 0; ok && i < seeds; i++) {
