@@ -26,7 +26,7 @@ static double end_of(const json_t *calibration, const char *interval, size_t end
 
 /* The target's seeds are none that the calibration uses, and its floor and walls are the scenario's. */
 TEST(a_hidden_friction_is_recovered_from_its_own_angle) {
-    const double hidden = 0.3;
+    const double hidden = 0.15; /* from about 0.3 up, the angle of spheres on one floor levels off */
     const outcome *result =
         colluvia("run small.yaml --json --set material.friction=%g --set seed=1000 --seeds 8 "
                  "--set floor.friction=0.5 --set wall.friction=0.5 --set output.runs=none",
