@@ -17,6 +17,7 @@ typedef struct clv_batch_case {
     clv_case_outcome outcome;
     bool refused; /* by its engine or its model, before it ran */
     char *failure;
+    clv_notes idle_keys;   /* that its plan says have no effect */
     clv_run_result result; /* with its figures and warnings, and without its series and its record */
 } clv_batch_case;
 
@@ -39,6 +40,7 @@ typedef struct clv_batch {
     size_t case_count, case_capacity;
     size_t found_count;   /* of the cases that the store held already */
     clv_settings *shared; /* resolved, without the values in which the points differ */
+    bool has_walls, has_side_walls, has_smooth_floor, has_rough_floor; /* at some point */
     clv_notes notes, warnings;
 } clv_batch;
 

@@ -22,6 +22,9 @@ static const char opening[] =
     ".B \\-\\-help\n"
     "and\n"
     ".BR \\-\\-version .\n"
+    ".PP\n"
+    "Where a flag or a key is given two values, the last wins, with a warning.\n"
+    "A second input, key to fit or target is refused.\n"
     ".SH COMMANDS\n";
 
 static const char closing[] = ".SH ENVIRONMENT\n"
