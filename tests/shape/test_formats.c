@@ -240,7 +240,7 @@ TEST(hollow_polygons_are_triangulated_without_overlap) {
     clv_scan_free(&scan);
 }
 
-TEST(a_face_that_assimp_gives_up_on_is_not_taken_for_a_hole) {
+TEST(a_face_with_many_corners_in_line_is_split) {
     enum { STEPS = 64 };
     mesh_file pyramid = typed_file("pyramid.obj", "v 0 0 64\n");
     for (int i = 0; i < 4 * STEPS; i++) {
@@ -255,7 +255,7 @@ TEST(a_face_that_assimp_gives_up_on_is_not_taken_for_a_hole) {
     for (int i = 4 * STEPS + 1; i > 1; i--) {
         clv_text_printf(&pyramid.contents, " %d", i);
     }
-    assert_import_refused(wrapped("", pyramid, "\n"), "cannot be split into triangles");
+    assert_imports(wrapped("", pyramid, "\n"), pow(STEPS, 3) / 3, NULL);
 }
 
 /* An OBJ that is cut between two lines cannot be told from one with a hole. */
@@ -331,7 +331,7 @@ int main(void) {
         cmocka_unit_test(binary_ply_records_may_begin_with_a_line_feed),
         cmocka_unit_test(an_obj_may_have_polygons_groups_and_extras),
         cmocka_unit_test(hollow_polygons_are_triangulated_without_overlap),
-        cmocka_unit_test(a_face_that_assimp_gives_up_on_is_not_taken_for_a_hole),
+        cmocka_unit_test(a_face_with_many_corners_in_line_is_split),
         cmocka_unit_test(a_file_that_lost_its_last_faces_is_not_patched_up),
         cmocka_unit_test(what_is_no_mesh_is_named),
         cmocka_unit_test(the_contents_count_for_more_than_the_extension),

@@ -120,10 +120,5 @@ bool clv_assimp_triangulate(clv_polygons *polygons, clv_mesh *mesh, clv_error *e
                   ? copy_triangles(scene->mMeshes[0], mesh, error)
                   : clv_fail(error, "this version of Assimp renumbers the vertices of a PLY file");
     aiReleaseImport(scene);
-    /* Assimp gives up on a face with dozens of corners in line, and says nothing. */
-    return ok &&
-           (mesh->triangle_count == polygons->triangle_count ||
-            clv_refuse(
-                error,
-                "a face with many corners cannot be split into triangles; export the mesh as triangles"));
+    return ok;
 }

@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "shape/import/assimp.h"
+#include "shape/import/faces.h"
 #include "shape/import/formats.h"
 #include "shape/import/ply_header.h"
 
@@ -56,7 +57,8 @@ static bool read_polygons(clv_polygon_reader *read, clv_bytes bytes, clv_import 
     clv_polygons polygons = {0};
     bool ok = read(&words, &polygons, import, error) && clv_check_commas(&words, &import->repairs, error) &&
               clv_polygons_finish(&polygons, &import->repairs, error) &&
-              clv_assimp_triangulate(&polygons, &import->mesh, error);
+              clv_assimp_triangulate(&polygons, &import->mesh, error) &&
+              clv_mend_faces(&polygons, &import->mesh, error);
     clv_polygons_free(&polygons);
     return ok;
 }

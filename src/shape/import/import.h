@@ -3,7 +3,7 @@
  * Assimp crashes on some valid files, hangs on others, takes a truncated file for a whole one and rounds
  * coordinates to floats. So it sees only bytes that were checked here, in one of two plain forms. A binary
  * STL reaches it under a clean header. Every other file is parsed here, in double precision, and reaches it
- * as a minimal binary PLY, of which only the triangulated faces are taken back. */
+ * as a minimal binary PLY, of which only the triangulated faces are taken back, and checked. */
 #pragma once
 
 #include "base/text.h"
