@@ -33,6 +33,19 @@ static inline double clv_patch_area(const clv_patch *patch) {
     return patch->radius > 0 ? M_PI * patch->radius * patch->radius : patch->length * patch->width;
 }
 
+/* Whether the patch is wider than the periodic cell. It is then cut to a rectangle of one period about its
+ * middle. */
+static inline bool clv_cut_to_period(clv_patch *patch, clv_vec3 period) {
+    const double rounding = 1 + 1e-9;
+    double length = fmax(patch->length, 2 * patch->radius), width = fmax(patch->width, 2 * patch->radius);
+    bool too_long = period.x > 0 && length > rounding * period.x;
+    bool too_wide = period.y > 0 && width > rounding * period.y;
+    if (too_long || too_wide) {
+        *patch = (clv_patch){patch->centre, 0, too_long ? period.x : length, too_wide ? period.y : width};
+    }
+    return too_long || too_wide;
+}
+
 /* The grains that a stage takes from the population, and where they go. */
 typedef struct clv_supply {
     size_t first, count;

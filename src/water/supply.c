@@ -22,9 +22,14 @@ static bool is_drowned(const clv_water *water, clv_vec3 point) {
     return mass > WATER_DROWNED * CLV_WATER_DENSITY * pow(water->reach, 3);
 }
 
-/* A place behind a wall or under water gives nothing. */
-static bool release(clv_water *water, const clv_water_surroundings *around, clv_vec3 point, clv_vec3 velocity,
-                    double mass, clv_error *error) {
+/* A place behind a wall or under water gives nothing. Nor does one over half a period from the outlet's
+ * middle, where the outlet would lie on itself. */
+static bool release(clv_water *water, const clv_water_surroundings *around, const clv_outlet *outlet,
+                    clv_vec3 point, double mass, clv_error *error) {
+    clv_vec3 offset = clv_sub(point, outlet->centre);
+    if (clv_distance(clv_nearest_image(&water->world->period, offset), offset) > 0) {
+        return true;
+    }
     point = water_wrap(water, point);
     clv_triangle_list near = {0};
     water_clearance clearance;
@@ -33,7 +38,7 @@ static bool release(clv_water *water, const clv_water_surroundings *around, clv_
     if (!ok || clv_water_is_walled(water, &clearance) || is_drowned(water, point)) {
         return ok;
     }
-    if (!clv_water_append(water, point, velocity, mass, error)) {
+    if (!clv_water_append(water, point, outlet->velocity, mass, error)) {
         return false;
     }
     clv_water_stand_off(water, &water->particles[water->count - 1], &clearance);
@@ -59,8 +64,7 @@ static bool rain(clv_water *water, water_source *source, const clv_water_surroun
     source->owed +=
         CLV_WATER_DENSITY * outlet->intensity * clv_outlet_area(outlet) * water->dt / water->full_mass;
     for (; source->owed >= 0.5; source->owed--, source->given++) {
-        if (!release(water, around, place_of_drop(water, source), outlet->velocity, water->full_mass,
-                     error)) {
+        if (!release(water, around, outlet, place_of_drop(water, source), water->full_mass, error)) {
             return false;
         }
     }
@@ -81,8 +85,7 @@ static bool release_layer(clv_water *water, const clv_outlet *outlet, const clv_
         double angle = (double)i * M_PI * (3 - sqrt(5));
         clv_vec3 point = clv_add_scaled(clv_add_scaled(outlet->centre, first, radius * cos(angle)), second,
                                         radius * sin(angle));
-        if (!release(water, around, point, outlet->velocity, water->full_mass * cells / (double)count,
-                     error)) {
+        if (!release(water, around, outlet, point, water->full_mass * cells / (double)count, error)) {
             return false;
         }
     }

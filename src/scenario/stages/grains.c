@@ -78,6 +78,10 @@ static void pour(clv_use *use) {
     }
     clv_supply supply = {.patch = clv_patch_of(use)};
     const clv_patch *patch = &supply.patch;
+    if (clv_cut_to_period(&supply.patch, in->network->period.length) && clv_is_given(use, "radius")) {
+        clv_use_fault(use, "radius",
+                      "the disc is wider than the periodic cell; narrow it, or give 'length' and 'width'");
+    }
     check_room(use, patch);
     double packing = clv_setting(in->model->settings, CLV_KEY_PACKING)->number;
     double solid_area =
