@@ -46,14 +46,9 @@ void clv_order_contacts(clv_snapshot *snapshot) {
     }
 }
 
-static double nearest_image(double offset, double period) {
-    return period > 0 ? remainder(offset, period) : offset;
-}
-
 clv_vec3 clv_arm_to(const clv_grain *grain, clv_vec3 point, clv_vec3 period) {
     clv_vec3 arm = clv_sub(point, grain->position);
-    return (clv_vec3){nearest_image(arm.x, period.x), nearest_image(arm.y, period.y),
-                      nearest_image(arm.z, period.z)};
+    return clv_least_offset(arm, period);
 }
 
 bool clv_next_touch(clv_touch_walk *walk, clv_touch *touch) {

@@ -14,7 +14,8 @@ static const clv_layout state_layout =
                STATE(recording), STATE(steps), STATE(solve_s), STATE(overlap_max), STATE(at_rest),
                STATE(has_measured), STATE(measured_in_untold_unrest), STATE(unrest_told), STATE(cut_short),
                STATE(grains_added), STATE(fixed_added), STATE(grains_sunk), STATE(bulk_height),
-               STATE(gravity), STATE(tilt.angle), STATE(tilt.rate), STATE(tilted_at));
+               STATE(gravity), STATE(tilt.angle), STATE(tilt.rate), STATE(tilted_at), STATE(placing.unseen),
+               STATE(placing.overlap_before), STATE(placing.overlap));
 
 #define BOOKS(member) CLV_MEMBER(clv_books, member)
 static const clv_layout books_layout =
@@ -111,9 +112,10 @@ static void archive_gauges(clv_archive *archive, clv_runner *runner) {
     }
 }
 
-static void archive_runner(clv_archive *archive, clv_runner *runner, double *elapsed_s) {
+/* Returns the version of the chunk. */
+static unsigned archive_runner(clv_archive *archive, clv_runner *runner, double *elapsed_s) {
     const clv_stage_progress *now = &runner->state.now;
-    clv_archive_chunk(archive, "runner", 1);
+    unsigned version = clv_archive_chunk(archive, "runner", 2);
     clv_archive_rows(archive, "elapsed", &clv_doubles, elapsed_s, 1);
     clv_archive_rows(archive, "state", &state_layout, &runner->state, 1);
     archive_operator(archive, runner);
@@ -127,6 +129,17 @@ static void archive_runner(clv_archive *archive, clv_runner *runner, double *ela
     clv_archive_rows(archive, "books", &books_layout, &runner->state.books, 1);
     archive_walls(archive, runner);
     archive_gauges(archive, runner);
+    return version;
+}
+
+/* Version 1 lacks the overlap of the placing. The nearest that it has is that up to the first look. */
+static void infer_placing(clv_runner *runner) {
+    const clv_series *series = &runner->result->series;
+    if (clv_network_does(runner->network, CLV_ADD_GRAINS)) {
+        runner->state.placing.unseen = runner->state.total_steps == 0;
+        runner->state.placing.overlap =
+            series->count > 1 ? series->rows[1].values[CLV_SERIES_OVERLAP] : runner->state.now.overlap_max;
+    }
 }
 
 static bool find_form(const clv_runner *runner, clv_wall *form) {
@@ -180,13 +193,16 @@ static bool load_engine(clv_archive *archive, clv_runner *runner, clv_error *err
 }
 
 bool clv_archive_run(clv_archive *archive, clv_runner *runner, clv_recorder *recorder, double *elapsed_s) {
-    archive_runner(archive, runner, elapsed_s);
+    unsigned version = archive_runner(archive, runner, elapsed_s);
     archive_recorder(archive, recorder);
     int threads = runner->result->threads;
     if (!clv_archive_result(archive, runner->result)) {
         return false;
     }
     runner->result->threads = threads;
+    if (version == 1) {
+        infer_placing(runner);
+    }
     clv_error error;
     bool ok = archive->loading ? load_engine(archive, runner, &error) && clv_runner_look(runner, &error)
                                : runner->type->save(runner->engine, archive, &error);

@@ -56,6 +56,8 @@ static bool start_recording(clv_course *course, clv_error *error) {
     runner->state.books.open = false;
     runner->state.steps = 0;
     runner->state.solve_s = runner->state.overlap_max = 0;
+    /* The preparation may have eased what was placed too tightly. */
+    runner->state.placing.overlap = fmin(runner->state.placing.overlap, runner->state.now.overlap_max);
     course->result->fields[CLV_FIELD_PREPARE] = clv_wall_seconds() - course->begun_s;
     return clv_runner_look(runner, error) &&
            (!course->settled || keep_settled(&runner->snapshot, course->settled, error)) &&
@@ -144,7 +146,8 @@ bool clv_course_finish(clv_course *course, clv_error *error) {
 
 void clv_course_explain(const clv_course *course, clv_error *error) {
     const char *places = clv_given_places(course->run->model);
-    if (error->status == CLV_FAILED && places) {
+    const clv_placing_overlap *placing = &course->runner.state.placing;
+    if (error->status == CLV_FAILED && places && (placing->unseen || placing->overlap > 0)) {
         clv_error_append(error,
                          ". Check that the grains of %s overlap no more than this engine and stiffness allow",
                          places);

@@ -129,21 +129,27 @@ static double created_energy(const clv_series *series) {
     return created_j;
 }
 
-static const char *overlap_advice(const clv_case *run, const clv_run_result *result) {
-    if (clv_given_places(run->model) && result->series.rows[1].values[CLV_SERIES_OVERLAP] > OVERLAP_LIMIT) {
-        return run->model->specimen ? "they do so from the start, so check specimen.file"
-                                    : "they do so from the start, so check where `load` and `place` put them";
+/* Both causes are named where grains that were placed too tightly went on to sink much deeper. */
+static void doubt_overlap(const clv_runner *runner, clv_run_result *result) {
+    const clv_case *run = runner->run;
+    double placed = runner->state.placing.overlap, worst = result->fields[CLV_FIELD_OVERLAP];
+    const char *remedy = run->engine == CLV_BULLET ? "shorten bullet.dt" : "stiffen them";
+    if (placed > OVERLAP_LIMIT) {
+        bool sank = worst > placed + OVERLAP_LIMIT;
+        clv_notes_add(
+            &result->warnings,
+            "grains overlapped by over %.0f%% of their size; they do so from the start, so check %s%s%s",
+            100 * OVERLAP_LIMIT, run->model->specimen ? "specimen.file" : "where `load` and `place` put them",
+            sank ? "; they then sank deeper, so also " : "", sank ? remedy : "");
+    } else if (worst > OVERLAP_LIMIT) {
+        clv_notes_add(&result->warnings, "grains overlapped by over %.0f%% of their size; %s",
+                      100 * OVERLAP_LIMIT, remedy);
     }
-    return run->engine == CLV_BULLET ? "shorten bullet.dt" : "stiffen them";
 }
 
-static void doubt_accuracy(const clv_case *run, double at_stake_j, clv_run_result *result) {
+static void doubt_accuracy(double at_stake_j, clv_run_result *result) {
     const double *fields = result->fields;
     const double *first = result->series.rows[0].values;
-    if (fields[CLV_FIELD_OVERLAP] > OVERLAP_LIMIT) {
-        clv_notes_add(&result->warnings, "grains overlapped by over %.0f%% of their size; %s",
-                      100 * OVERLAP_LIMIT, overlap_advice(run, result));
-    }
     if (fields[CLV_FIELD_ENERGY_ERROR] > ENERGY_ERROR_LIMIT) {
         clv_notes_add(&result->warnings, "the energy balance is out by over %.0f%%; shorten %s.dt",
                       100 * ENERGY_ERROR_LIMIT, result->kind.engine);
@@ -216,7 +222,8 @@ void clv_note_doubts(const clv_runner *runner) {
     }
     /* Deep overlaps are the very nature of Rönkkö's law. */
     if (result->series.count > 1 && runner->world->dem.law != CLV_LAW_RONKKO) {
-        doubt_accuracy(run, clv_energy_at_stake(runner), result);
+        doubt_overlap(runner, result);
+        doubt_accuracy(clv_energy_at_stake(runner), result);
     }
     doubt_spill(runner);
     clv_doubt_water(runner);

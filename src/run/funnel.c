@@ -9,7 +9,8 @@ static const double SOLID_FLUX_MAX = 0.2;
 
 bool clv_funnel_open(const clv_pour *pour, const clv_world *world, clv_funnel *funnel, clv_error *error) {
     double unit_speed = sqrt(clv_length(world->gravity) * world->size_mean);
-    *funnel = (clv_funnel){.count = pour->count, .speed = OUTLET_SPEED * unit_speed};
+    *funnel = (clv_funnel){
+        .count = pour->count, .speed = OUTLET_SPEED * unit_speed, .period = world->period.length};
     funnel->stream = clv_allocate(pour->count, sizeof(clv_grain), error);
     if (!funnel->stream || !clv_line_up(pour, world->shapes, funnel->stream, error)) {
         clv_funnel_close(funnel);
@@ -53,7 +54,7 @@ static bool is_blocked(const clv_funnel *funnel, const clv_grain *batch, size_t 
         double reach = clv_grain_reach(other, snapshot->shapes);
         clv_vec3 place = clv_sub(other->position, (clv_vec3){0, 0, outlet});
         for (size_t j = 0; j < count && place.z + reach > -funnel->clearance; j++) {
-            if (clv_distance(place, batch[j].position) <
+            if (clv_length(clv_least_offset(clv_sub(place, batch[j].position), funnel->period)) <
                 reach + clv_grain_reach(&batch[j], snapshot->shapes)) {
                 return true;
             }

@@ -11,6 +11,7 @@ typedef struct clv_funnel {
     size_t count;
     double speed;     /* of the grains at the outlet */
     double clearance; /* of the outlet above the pile */
+    clv_vec3 period;
 } clv_funnel;
 
 bool clv_funnel_open(const clv_pour *pour, const clv_world *world, clv_funnel *funnel, clv_error *error);

@@ -4,6 +4,7 @@
 
 #include "run/books.h"
 #include "run/water_watch.h"
+#include "run/whereabouts.h"
 
 static const double ENERGY_ALLOWANCE = 0.1;
 
@@ -26,7 +27,7 @@ static const clv_grain *first_beyond(const clv_runner *runner, size_t index, con
     clv_wall_pose pose = clv_runner_wall_pose(runner, index);
     clv_vec3 axis = clv_rotate(pose.turn, wall->axis);
     for (size_t i = 0; i < count && (holds || wall->kind == CLV_WALL_PLANE); i++) {
-        clv_vec3 place = clv_sub(grains[i].position, pose.origin);
+        clv_vec3 place = clv_sub(clv_place_in_cell(runner, &grains[i]), pose.origin);
         double depth = holds ? clv_length(clv_cross(place, axis)) - wall->radius : -clv_dot(place, axis);
         if (!grains[i].fixed && depth > allowed_depth(runner, &grains[i])) {
             return &grains[i];

@@ -48,6 +48,14 @@ typedef struct clv_stage_progress {
     double outlet;                          /* the funnel's height */
 } clv_stage_progress;
 
+/* How deeply the grains of a table or a set overlapped as they were placed, over their size. The engine shows
+ * that in the first step after it, before they have moved. */
+typedef struct clv_placing_overlap {
+    bool unseen;           /* that step is still to come */
+    double overlap_before; /* the most that earlier grains can reach in that step */
+    double overlap;
+} clv_placing_overlap;
+
 /* All that changes in a run outside its engine and its result. It holds no pointer. Random draws are counted
  * from the seed, the stage and the look, so they need no state. run/checkpoint.c lists it too. */
 typedef struct clv_run_state {
@@ -60,6 +68,7 @@ typedef struct clv_run_state {
     size_t steps;
     double solve_s;
     double overlap_max;
+    clv_placing_overlap placing;
 
     bool at_rest;
     bool has_measured, measured_in_untold_unrest;

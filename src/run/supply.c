@@ -42,6 +42,7 @@ static bool place(clv_runner *runner, const clv_stage *stage, size_t first, size
         .present_count = runner->snapshot.grain_count,
         .random =
             clv_random_stream(runner->run->seed, "place", supply->first_id << 32 | runner->state.now.looks),
+        .period = runner->world->period.length,
     };
     bool ok =
         placing.grains &&
@@ -70,15 +71,50 @@ static bool fill(clv_runner *runner, const clv_stage *stage, clv_error *error) {
            clv_refuse(error, "only %zu of %zu grains find room in the region", placed, stage->supply.count);
 }
 
+/* A patch wider than the periodic cell would lie on itself, so it is laid over one period about its middle.
+ * The ids that are left over stay unused. */
 static bool roughen(clv_runner *runner, const clv_stage *stage, clv_error *error) {
-    clv_grain *grains = clv_allocate(stage->supply.count, sizeof *grains, error);
-    if (grains) {
-        clv_lay_rough_floor(runner->run->model, &runner->setup->population, &stage->supply, runner->run->seed,
-                            grains);
+    const clv_patch *whole = &stage->supply.patch;
+    clv_supply laid = stage->supply;
+    bool is_cut = clv_cut_to_period(&laid.patch, runner->world->period.length);
+    if (is_cut) {
+        laid.count = (size_t)clv_rough_count(&laid.patch, clv_model_moment(runner->run->model, 1));
     }
-    bool ok = grains && add(runner, grains, stage->supply.count, error);
+    clv_grain *grains = clv_allocate(laid.count, sizeof *grains, error);
+    if (!grains) {
+        return false;
+    }
+    clv_lay_rough_floor(runner->run->model, &runner->setup->population, &laid, runner->run->seed, grains);
+    size_t count = 0;
+    for (size_t i = 0; i < laid.count && count < stage->supply.count; i++) {
+        if (!is_cut || whole->radius == 0 ||
+            clv_distance(grains[i].position, whole->centre) <= whole->radius) {
+            grains[count] = grains[i];
+            grains[count].id = laid.first_id + count;
+            count++;
+        }
+    }
+    bool ok = add(runner, grains, count, error);
     free(grains);
     return ok;
+}
+
+/* The overlaps that they are given show in the next step. */
+static bool add_given(clv_runner *runner, const clv_grain *grains, size_t count, clv_error *error) {
+    clv_placing_overlap *placing = &runner->state.placing;
+    if (!clv_runner_look(runner, error)) {
+        return false;
+    }
+    if (!placing->unseen) {
+        double fastest = 0;
+        for (size_t i = 0; i < runner->snapshot.grain_count; i++) {
+            fastest = fmax(fastest, clv_length(runner->snapshot.grains[i].velocity));
+        }
+        placing->overlap_before =
+            runner->state.now.overlap_max + 2 * fastest * runner->dt / runner->world->size_min;
+    }
+    placing->unseen = true;
+    return clv_check_clear_of_images(runner, grains, count, error) && add(runner, grains, count, error);
 }
 
 bool clv_bring_at_once(clv_runner *runner, const clv_stage *stage, clv_error *error) {
@@ -87,7 +123,7 @@ bool clv_bring_at_once(clv_runner *runner, const clv_stage *stage, clv_error *er
         return !clv_bulk_of(runner->run, stage, &bulk) || clv_runner_apply(runner, &bulk, error);
     }
     if (stage->kind == CLV_STAGE_ACT) {
-        return add(runner, stage->action.grains.items, stage->action.grains.count, error);
+        return add_given(runner, stage->action.grains.items, stage->action.grains.count, error);
     }
     return stage->kind == CLV_STAGE_ROUGHEN ? roughen(runner, stage, error) : fill(runner, stage, error);
 }
@@ -97,7 +133,8 @@ static double highest_at_rest(const clv_runner *runner, const clv_patch *patch) 
     double top = patch->centre.z;
     for (size_t i = 0; i < runner->snapshot.grain_count; i++) {
         const clv_grain *grain = &runner->snapshot.grains[i];
-        clv_vec3 place = clv_sub(grain->position, patch->centre);
+        clv_vec3 place =
+            clv_least_offset(clv_sub(grain->position, patch->centre), runner->world->period.length);
         bool is_over = hypot(place.x, place.y) < patch->radius ||
                        (fabs(place.x) < patch->length / 2 && fabs(place.y) < patch->width / 2);
         if (is_over && !grain->fixed && clv_length(grain->velocity) < STOPPED * runner->funnel.speed) {

@@ -37,7 +37,7 @@ static size_t fewer(size_t a, size_t b) {
 bool clv_advance_towards(clv_runner *runner, size_t step, clv_error *error) {
     clv_run_state *state = &runner->state;
     size_t left = fewer(step - state->now.steps, runner->pause_at - state->total_steps);
-    size_t steps = fewer(left, runner->steps_per_call);
+    size_t steps = fewer(left, state->placing.unseen ? 1 : runner->steps_per_call);
     runner->has_looked = false;
     double start = clv_wall_seconds();
     if (!runner->type->advance(runner->engine, steps, error)) {
@@ -49,7 +49,12 @@ bool clv_advance_towards(clv_runner *runner, size_t step, clv_error *error) {
     state->steps += steps;
     state->total_steps += steps;
     runner->steps_per_call = 1 + (size_t)((double)steps * fmin(8, SECONDS_PER_CALL / seconds));
-    state->now.overlap_max = fmax(state->now.overlap_max, runner->type->activity(runner->engine).overlap_max);
+    double overlap = runner->type->activity(runner->engine).overlap_max;
+    state->now.overlap_max = fmax(state->now.overlap_max, overlap);
+    if (state->placing.unseen && overlap > state->placing.overlap_before) {
+        state->placing.overlap = fmax(state->placing.overlap, overlap);
+    }
+    state->placing.unseen = state->placing.unseen && steps == 0;
     return true;
 }
 

@@ -1,8 +1,18 @@
 #include "run/whereabouts.h"
 
+#include "shape/apparatus/crowd.h"
+
 /* In sizes, the least from a grain's centre to a wall. A flat grain may lie much nearer than a sphere. */
 static const double SPHERE_CLEARANCE = 0.4;
 static const double OTHER_CLEARANCE = 0.05;
+
+/* In sizes. Spheres whose cores of this radius touch overlap by a tenth of their size. */
+static const double SPHERE_CORE = 0.45;
+
+clv_vec3 clv_place_in_cell(const clv_runner *runner, const clv_grain *grain) {
+    const clv_period *period = &runner->world->period;
+    return clv_sub(grain->position, clv_periods_beyond(period, period->low, grain->position));
+}
 
 /* `place` is in the wall's own frame. */
 static bool is_near(const clv_wall *wall, const clv_distance_tree *tree, clv_vec3 place, double distance) {
@@ -31,7 +41,7 @@ bool clv_check_clear_of_wall(clv_runner *runner, size_t wall, const clv_grain *g
     for (const clv_grain *grain = grains; grain < grains + count; grain++) {
         bool is_sphere = runner->world->shapes[grain->shape].sphere_count == 1;
         double clearance = grain->size * (is_sphere ? SPHERE_CLEARANCE : OTHER_CLEARANCE);
-        clv_vec3 place = clv_rotate_back(pose.turn, clv_sub(grain->position, pose.origin));
+        clv_vec3 place = clv_rotate_back(pose.turn, clv_sub(clv_place_in_cell(runner, grain), pose.origin));
         if (!grain->fixed && is_near(added, *tree, place, clearance)) {
             return clv_refuse(error, "a grain at [%.3g, %.3g, %.3g] m would be inside the wall '%s'",
                               grain->position.x, grain->position.y, grain->position.z,
@@ -39,6 +49,42 @@ bool clv_check_clear_of_wall(clv_runner *runner, size_t wall, const clv_grain *g
         }
     }
     return true;
+}
+
+static clv_sphere core_of(const clv_runner *runner, const clv_grain *grain) {
+    bool is_sphere = runner->world->shapes[grain->shape].sphere_count == 1;
+    return (clv_sphere){grain->position, grain->size * (is_sphere ? SPHERE_CORE : OTHER_CLEARANCE)};
+}
+
+bool clv_check_clear_of_images(const clv_runner *runner, const clv_grain *grains, size_t count,
+                               clv_error *error) {
+    const clv_world *world = runner->world;
+    if (!clv_is_periodic(&world->period) || world->dem.law == CLV_LAW_RONKKO) {
+        return true;
+    }
+    clv_crowd moving = {.cell = fmax(2 * world->size_mean, world->size_max / 8),
+                        .period = world->period.length};
+    clv_crowd fixed = moving;
+    bool ok = true;
+    for (size_t i = 0; ok && i < runner->snapshot.grain_count; i++) {
+        const clv_grain *present = &runner->snapshot.grains[i];
+        ok = clv_crowd_add(present->fixed ? &fixed : &moving, core_of(runner, present), error);
+    }
+    for (const clv_grain *grain = grains; ok && grain < grains + count; grain++) {
+        clv_sphere core = core_of(runner, grain);
+        if (clv_crowd_touches_image(&moving, core) ||
+            (!grain->fixed && clv_crowd_touches_image(&fixed, core))) {
+            ok = clv_refuse(
+                error,
+                "a grain at [%.3g, %.3g, %.3g] m would be inside another across a periodic side; set "
+                "the sides further apart, or leave the grain out",
+                grain->position.x, grain->position.y, grain->position.z);
+        }
+        ok = ok && clv_crowd_add(grain->fixed ? &fixed : &moving, core, error);
+    }
+    clv_crowd_free(&moving);
+    clv_crowd_free(&fixed);
+    return ok;
 }
 
 static double foot_of_wall(const clv_runner *runner, size_t index) {

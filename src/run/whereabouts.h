@@ -3,6 +3,13 @@
 
 #include "run/runner.h"
 
+/* Where the grain is once it has been brought between the periodic sides. */
+clv_vec3 clv_place_in_cell(const clv_runner *runner, const clv_grain *grain);
+
+/* Refuses new grains that periodic sides would put deep into each other, or into those of the last look. */
+bool clv_check_clear_of_images(const clv_runner *runner, const clv_grain *grains, size_t count,
+                               clv_error *error);
+
 /* Refuses free grains that a standing wall cuts through. */
 bool clv_check_clear_of_wall(clv_runner *runner, size_t wall, const clv_grain *grains, size_t count,
                              clv_error *error);

@@ -18,6 +18,14 @@ typedef struct clv_grain {
     uint32_t bonds, broken_bonds;
 } clv_grain;
 
+/* The shortest offset between the images of two points. `period` is the length at which space repeats along
+ * each axis, or 0. */
+static inline clv_vec3 clv_least_offset(clv_vec3 offset, clv_vec3 period) {
+    return (clv_vec3){period.x > 0 ? remainder(offset.x, period.x) : offset.x,
+                      period.y > 0 ? remainder(offset.y, period.y) : offset.y,
+                      period.z > 0 ? remainder(offset.z, period.z) : offset.z};
+}
+
 static inline double clv_grain_volume(double size) {
     return CLV_UNIT_VOLUME * size * size * size;
 }

@@ -1,6 +1,7 @@
 /* A run that cannot be trusted says so, and names the true cause. */
 #include "support/support.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "support/command.h"
@@ -72,6 +73,45 @@ TEST(an_overlapping_specimen_is_not_blamed_on_the_time_step) {
     assert_null(strstr(result->messages.bytes, "dem.dt"));
 }
 
+static const char *messages_after(const char *stages, const char *engine) {
+    char yaml[512];
+    snprintf(yaml, sizeof yaml,
+             "grains: {source: sphere, size: 10 mm}\nmaterial: {young: 0.01 MPa, restitution: 0.5}\n"
+             "stages:\n  - plane: floor\n%s",
+             stages);
+    scratch_file("ball.csv", "x,y,z,radius\n0,0,0.0055,0.005\n");
+    scratch_file("blame.yaml", yaml);
+    return clv_text_string(&colluvia("run blame.yaml --threads 1 --engine %s", engine)->messages);
+}
+
+#define THROWN "  - load: {file: ball.csv, velocity: [0, 0, -0.5]}\n  - run: 0.05\n"
+
+TEST(an_impact_soon_after_the_placing_is_blamed_on_the_stiffness) {
+    assert_contains(messages_after(THROWN, "dem"), "of their size; stiffen them");
+    assert_contains(messages_after("  - load: {file: ball.csv, velocity: [0, 0, -0.5]}\n  - run: 5 ms\n"
+                                   "  - load: {file: ball.csv, at: [0.1, 0, 0]}\n  - run: 0.05\n",
+                                   "dem"),
+                    "of their size; stiffen them");
+    assert_null(
+        strstr(messages_after(THROWN, "bullet --set bullet.solver=stock --set bullet.dt=5ms"), "`load`"));
+    const char *failure =
+        messages_after("  - load: {file: ball.csv, velocity: [0, 0, -5]}\n  - run: 0.05\n", "dem");
+    assert_contains(failure, "too soft");
+    assert_null(strstr(failure, "`load`"));
+}
+
+TEST(grains_that_are_placed_overlapping_are_blamed_on_the_placing_at_any_time) {
+    const char *late =
+        "  - load: ball.csv\n  - run: 0.2\n  - load: {file: ball.csv, at: [8 mm, 0, 0]}\n  - run: 0.05\n";
+    assert_contains(messages_after(late, "bullet"), "check where `load` and `place` put them");
+    assert_contains(messages_after(late, "dem"), "check where `load` and `place` put them");
+    assert_contains(
+        messages_after(
+            "  - load: {file: ball.csv, at: [0, 0, -1.7 mm], velocity: [0, 0, -0.6]}\n  - run: 0.05\n",
+            "dem"),
+        "put them; they then sank deeper, so also stiffen them");
+}
+
 TEST(the_default_cylinder_does_not_cut_a_specimen) {
     scratch_file("two.csv", "shape,x,y,z,qw,qx,qy,qz\n0,0.05,0,0.03,1,0,0,0\n1,-0.05,0,0.03,1,0,0,0\n");
     scratch_file("two.yaml", "specimen.file: two.csv\ngrains.source: synthetic\nexperiment.release: never");
@@ -89,6 +129,8 @@ int main(void) {
         cmocka_unit_test(a_resolution_that_no_engine_uses_is_named),
         cmocka_unit_test(a_rough_floor_says_which_of_its_coefficients_the_grains_cap),
         cmocka_unit_test(an_overlapping_specimen_is_not_blamed_on_the_time_step),
+        cmocka_unit_test(an_impact_soon_after_the_placing_is_blamed_on_the_stiffness),
+        cmocka_unit_test(grains_that_are_placed_overlapping_are_blamed_on_the_placing_at_any_time),
         cmocka_unit_test(the_default_cylinder_does_not_cut_a_specimen),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

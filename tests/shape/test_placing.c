@@ -101,7 +101,8 @@ TEST(rain_is_even_and_keeps_clear_of_what_is_there) {
     }
     assert_below(clv_distance(mean, (clv_vec3){0.5, 0.5, 0.5}), 4 / sqrt(12 * 200));
 
-    placing = (clv_placing){grains + first, COUNT - first, shapes, &cube, grains, first, placing.random};
+    placing =
+        (clv_placing){grains + first, COUNT - first, shapes, &cube, grains, first, .random = placing.random};
     assert_succeeds(clv_place_by_scattering(&placing, &second, &error));
     assert_in_range(second, 1, placing.count - 1);
     assert_apart_inside(&cube, first + second);

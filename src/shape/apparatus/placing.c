@@ -26,13 +26,17 @@ static clv_sphere ball_of(const clv_grain *grain, const clv_shape *shapes) {
     return (clv_sphere){grain->position, clv_grain_reach(grain, shapes) * (1 - ROUNDING)};
 }
 
+/* The image that is nearest to the middle of the region's box is nearest to the box too. */
 static bool is_near(const site *at, const clv_grain *grain) {
-    clv_vec3 nearest = clv_lesser(clv_greater(grain->position, at->low), at->high);
-    return clv_distance(nearest, grain->position) <= clv_grain_reach(grain, at->placing->shapes);
+    clv_vec3 offset = clv_sub(grain->position, clv_scale(clv_add(at->low, at->high), 0.5));
+    clv_vec3 image = clv_add(grain->position, clv_sub(clv_least_offset(offset, at->placing->period), offset));
+    clv_vec3 nearest = clv_lesser(clv_greater(image, at->low), at->high);
+    return clv_distance(nearest, image) <= clv_grain_reach(grain, at->placing->shapes);
 }
 
 static site open_site(const clv_placing *placing, clv_error *error) {
-    site at = {.placing = placing, .random = placing->random, .error = error};
+    site at = {
+        .placing = placing, .crowd.period = placing->period, .random = placing->random, .error = error};
     at.ok = clv_region_bounds(placing->region, &at.low, &at.high) ||
             clv_refuse(error, "grains cannot be placed in a region without an end");
     for (size_t i = 0; i < placing->count; i++) {

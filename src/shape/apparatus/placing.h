@@ -17,6 +17,7 @@ typedef struct clv_placing {
     const clv_grain *present; /* already in the world, and kept clear of */
     size_t present_count;
     clv_random random; /* give each call a stream of its own */
+    clv_vec3 period;   /* the length at which space repeats along each axis, or 0 */
 } clv_placing;
 
 typedef enum clv_lattice_kind {
