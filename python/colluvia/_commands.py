@@ -166,7 +166,8 @@ def measure(path: PathLike, *, unit: str | None = None, geometry: str | None = N
     """Measures a real heap: a scan, a grid, a profile, or another code's particles.
 
     unit: of the file; without it metres are assumed
-    geometry: "round" or "planar"; by default round, and planar for a profile
+    geometry: "round" or "planar"; a profile with two flanks needs it. By default one with one flank
+        is planar, and all else is round
     grain_size: of coarse grains, so that one on the summit does not set the height
     out: draw what was fitted there
     """

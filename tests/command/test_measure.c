@@ -35,7 +35,7 @@ TEST(a_profile_is_measured_in_its_unit_and_drawn) {
 
 static const char *warnings_about(const char *profile) {
     scratch_file("doubtful.csv", profile);
-    const outcome *result = colluvia("measure doubtful.csv --unit mm");
+    const outcome *result = colluvia("measure doubtful.csv --unit mm --geometry planar");
     assert_int_equal(result->status, 0);
     return clv_text_string(&result->messages);
 }
@@ -47,6 +47,21 @@ TEST(a_pedestal_and_a_second_heap_are_warned_of) {
     /* Half as high and as wide, less what lies under 15% of the larger one's height. */
     assert_contains(warnings_about("0,0\n100,0\n200,60\n300,0\n400,0\n450,30\n500,0\n600,0\n"),
                     "have 23% of the heap's volume");
+}
+
+/* Of a cone of height H cut at h, z is h (6 - 8 s + 3 s^2) / (4 (3 - 3 s + s^2)) at the centre of mass, where
+ * s = h / H, and r is R (1 - (1 - s)^4) / (2 (1 - (1 - s)^3)). */
+TEST(a_profile_with_two_flanks_needs_its_geometry) {
+    scratch_file("section.csv", "x,z\n-240,0\n-150,0\n-75,45\n75,45\n150,0\n240,0\n");
+    const outcome *result = colluvia("measure section.csv --unit mm");
+    assert_int_equal(result->status, 2);
+    assert_contains(clv_text_string(&result->messages), "give --geometry round or --geometry planar");
+    result = colluvia("measure section.csv --unit mm --geometry round --json");
+    assert_near(number_in(result->json, "cone_angle_deg"),
+                clv_degrees(atan(2 * (45 * 11.0 / 28) / (150 * 15.0 / 28))), 0.05);
+    scratch_file("half.csv", WEDGE);
+    assert_contains(clv_text_string(&colluvia("measure half.csv --unit mm")->messages),
+                    "taken as that of a planar wedge");
 }
 
 TEST(the_collapse_of_bui_has_a_flank_of_about_16_degrees) {
@@ -94,6 +109,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_profile_is_measured_in_its_unit_and_drawn),
         cmocka_unit_test(a_pedestal_and_a_second_heap_are_warned_of),
+        cmocka_unit_test(a_profile_with_two_flanks_needs_its_geometry),
         cmocka_unit_test(the_collapse_of_bui_has_a_flank_of_about_16_degrees),
         cmocka_unit_test(a_runs_surface_gives_its_figures_and_the_observed_heap_stands_beside_it),
         cmocka_unit_test(a_bad_observed_file_stops_compare_before_any_run),

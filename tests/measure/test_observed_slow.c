@@ -208,6 +208,8 @@ TEST(a_ridge_is_not_taken_for_a_round_heap) {
     scene s = scene_of(CLV_HEAP_RIDGE, 30);
     clv_heap_record record = scan_of(&s, CLV_RECORD_CLOUD);
     assert_refuses(observe(record, CLV_GEOMETRY_UNSTATED, &error), "--geometry planar");
+    s.bearing = 0;
+    assert_refuses(observe(particles_of(&s), CLV_GEOMETRY_UNSTATED, &error), "is not round");
 }
 
 int main(void) {

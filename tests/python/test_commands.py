@@ -134,6 +134,14 @@ def test_measure_finds_the_angle_of_a_cone():
     assert heap.table()["angle_deg"][0] == colluvia.load("heap")["angle_deg"] == heap["angle_deg"]
 
 
+def test_a_profile_with_two_flanks_needs_its_geometry():
+    np.savetxt("section.csv", [[-2, 0], [-1, 0], [0, 0.5], [1, 0], [2, 0]], delimiter=",")
+    with pytest.raises(colluvia.InputError, match="geometry"):
+        colluvia.measure("section.csv")
+    heap = colluvia.measure("section.csv", geometry="round")
+    assert heap["cone_angle_deg"] == pytest.approx(math.degrees(math.atan(0.5)), abs=0.05)
+
+
 def test_verify_runs_the_named_case():
     assert "free-fall" in list(colluvia.verify(list=True).table()["case"])
     checks = colluvia.verify("free-fall", engines=["dem"], threads=1).table()

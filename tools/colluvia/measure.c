@@ -3,7 +3,8 @@
 
 static const flag measure_flags[] = {
     {"unit", "UNIT", "the unit of the file, such as mm; without it metres are assumed", SETS_OPTION, NULL},
-    {"geometry", "WORD", "round or planar; by default round, and planar for a profile", SETS_OPTION, NULL},
+    {"geometry", "WORD", "round or planar; needed for a profile with two flanks; by default round for a scan",
+     SETS_OPTION, NULL},
     {"grain-size", "LENGTH", "of coarse grains, so that one on the summit does not set the height",
      SETS_OPTION, NULL},
     {"out", "DIR", "draw what was fitted there", SETS_OPTION, NULL},

@@ -38,7 +38,7 @@ CLV_API clv_status clv_grains(const char *const *paths, size_t path_count, const
                               clv_results **results);
 
 /* Measures the heap in a scan, a grid, a profile or a file of particles, as the engines' heaps are measured.
- */
+ * A profile with two flanks, and a heap that is plainly not round, need the option "geometry". */
 CLV_API clv_status clv_measure(const char *path, const clv_options *options, clv_results **results);
 
 /* Runs the named validation cases, or all where `count` is 0, and writes the output folder. A check that

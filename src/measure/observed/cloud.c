@@ -81,6 +81,11 @@ double clv_height_under(const clv_grid *grid, clv_vec3 point) {
     return cell < grid->columns * grid->rows ? grid->heights[cell] : NAN;
 }
 
+double clv_median(double *numbers, size_t count) {
+    clv_sort_numbers(numbers, count);
+    return count > 0 ? (numbers[(count - 1) / 2] + numbers[count / 2]) / 2 : 0;
+}
+
 static int by_height(const void *a, const void *b) {
     double difference = ((const clv_vec3 *)a)->z - ((const clv_vec3 *)b)->z;
     return (difference > 0) - (difference < 0);

@@ -16,6 +16,17 @@ bool clv_lay_cells(clv_extent extent, double cell_count, clv_grid *grid, clv_err
 /* The number of cells, for a point outside the grid. */
 size_t clv_cell_under(const clv_grid *grid, clv_vec3 point);
 
+static inline clv_vec3 clv_cell_point(const clv_grid *grid, size_t cell) {
+    return (clv_vec3){clv_grid_x(grid, cell % grid->columns), clv_grid_y(grid, cell / grid->columns),
+                      grid->heights[cell]};
+}
+
+/* Sorts the numbers. 0 where there are none. */
+double clv_median(double *numbers, size_t count);
+
+/* The standard deviation of normal noise over its median size. */
+#define CLV_DEVIATIONS_PER_MEDIAN 1.4826
+
 /* NaN for a point outside the grid. */
 double clv_height_under(const clv_grid *grid, clv_vec3 point);
 

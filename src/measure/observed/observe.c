@@ -1,8 +1,11 @@
 #include "measure/observed/observe.h"
 
+#include "base/statistics.h"
+#include "measure/observed/cloud.h"
 #include "measure/observed/site.h"
 
 static const double uneven_spread = 0.2; /* of the angle */
+static const double out_of_round = 0.1;  /* of the height */
 static const double flattest_deg = 3;
 static const double notable_tilt_deg = 1;
 static const double lowest_heap = 3;    /* grains */
@@ -66,6 +69,40 @@ static void add_doubts(clv_observation *observation) {
     }
 }
 
+/* The root mean square by which the surface, out to the run-out, differs from its own mean in rings. */
+static double misfit_of_rings(const clv_heap *heap) {
+    const clv_grid *surface = &heap->surface;
+    clv_sample squares = {0};
+    for (size_t i = 0; i < surface->columns * surface->rows; i++) {
+        clv_vec3 point = clv_cell_point(surface, i);
+        double distance = hypot(point.x - heap->centre_x_m, point.y - heap->centre_y_m);
+        if (distance < heap->runout_m) {
+            clv_sample_add(&squares, pow(point.z - clv_thickness_at(heap, distance), 2));
+        }
+    }
+    return sqrt(clv_sample_mean(&squares));
+}
+
+/* The angles depend on the geometry, so it is asked for where the record leaves it open or speaks against the
+ * guess. */
+static bool check_guessed_geometry(clv_observation *observation, clv_error *error) {
+    const clv_heap *heap = &observation->heap;
+    if (observation->kind == CLV_RECORD_PROFILE && heap->form == CLV_HEAP_RIDGE) {
+        return clv_refuse(error, "a profile with two flanks may cut through a round heap or a ridge, whose "
+                                 "cone angles differ; give --geometry round or --geometry planar");
+    }
+    if (observation->kind == CLV_RECORD_PROFILE) {
+        clv_notes_add(&observation->warnings,
+                      "the profile was taken as that of a planar wedge; for one from the axis of a round "
+                      "heap give --geometry round, and otherwise --geometry planar");
+        return true;
+    }
+    return observation->kind == CLV_RECORD_RUN_SURFACE ||
+           !(misfit_of_rings(heap) > out_of_round * heap->height_m + heap->grain_size_m / 2) ||
+           clv_refuse(error, "seen from above the heap is not round; give --geometry planar for a wedge or a "
+                             "ridge, or --geometry round to average it in rings all the same");
+}
+
 static bool observe_kind(clv_site *site, clv_error *error) {
     switch (site->record->kind) {
     case CLV_RECORD_PROFILE:
@@ -100,6 +137,9 @@ bool clv_observe(clv_heap_record *record, clv_geometry geometry, double grain_si
     const clv_heap *heap = &observation->heap;
     if (isnan(heap->height_m)) {
         return clv_refuse(error, "it holds no heap");
+    }
+    if (geometry == CLV_GEOMETRY_UNSTATED && !check_guessed_geometry(observation, error)) {
+        return false;
     }
     clv_vec3 up = clv_rotate_back(site.turn, (clv_vec3){0, 0, 1});
     observation->table_tilt_deg = clv_degrees(atan2(hypot(up.x, up.y), up.z));

@@ -3,6 +3,7 @@
 #include "base/statistics.h"
 #include "measure/heap_patch.h"
 #include "measure/heap_planar.h"
+#include "measure/observed/base.h"
 #include "measure/observed/bearing.h"
 #include "measure/observed/coverage.h"
 
@@ -20,6 +21,8 @@ typedef struct section {
     clv_vec3 *points; /* in order, without the strays */
     size_t count;
     double noise;
+    bool ends_on_table;   /* at z = 0 */
+    double guessed_table; /* the height of the lower end where no table was found, or NaN */
     clv_terrain terrain;
 } section;
 
@@ -162,16 +165,14 @@ static bool level(section *job, clv_error *error) {
     bool high_end_is_wall = high - low > (top - low) / 2;
     if (fabs(low) <= on_floor * top + job->noise &&
         (high_end_is_wall || fabs(high) <= on_floor * top + job->noise)) {
+        job->ends_on_table = true;
         return true;
     }
     clv_table_plane table;
     double tolerance = fmax(0.005 * (top - low), fmin(3 * job->noise, 0.1 * (top - low)));
     if (!find_straight_table(job, tolerance, &table)) {
         table = (clv_table_plane){.point = {0, 0, low}};
-        clv_notes_add(&job->site->observation->warnings,
-                      "the profile shows too little table, so the table was taken as level with its lower "
-                      "end, z = %g m",
-                      low);
+        job->guessed_table = low;
     } else if (!refit_clear_of_toe(job, tolerance, &table, error)) {
         return false;
     }
@@ -179,11 +180,35 @@ static bool level(section *job, clv_error *error) {
     return trace(job, error);
 }
 
-static bool measure(section *job, clv_error *error) {
-    clv_terrain *terrain = &job->terrain;
-    if (!clv_largest_patch(&terrain->seen, &terrain->deposit, error)) {
+static bool find_deposit(section *job, clv_error *error) {
+    clv_grid_free(&job->terrain.deposit);
+    return clv_largest_patch(&job->terrain.seen, &job->terrain.deposit, error);
+}
+
+/* A few points are the corners of straight lines, which are known all along. */
+static bool stand_on_base(section *job, clv_error *error) {
+    double length = job->points[job->count - 1].x - job->points[0].x;
+    const clv_relief relief = {.seen = &job->terrain.seen,
+                               .deposit = &job->terrain.deposit,
+                               .spacing = job->count < FEWEST_TO_JUDGE ? 0 : length / (double)job->count,
+                               .noise = job->noise,
+                               .grain_size = job->site->grain_size,
+                               .ends_on_table = job->ends_on_table};
+    clv_base base;
+    if (!find_deposit(job, error) || !clv_stand_on_base(job->site, &relief, &base, error)) {
         return false;
     }
+    if (!base.differs && !isnan(job->guessed_table)) {
+        clv_notes_add(&job->site->observation->warnings,
+                      "the profile shows too little table, so the table was taken as level with its lower "
+                      "end, z = %g m",
+                      job->guessed_table);
+    }
+    return !base.differs || (trace(job, error) && find_deposit(job, error));
+}
+
+static bool measure(section *job, clv_error *error) {
+    clv_terrain *terrain = &job->terrain;
     clv_heap_setting setting;
     if (clv_find_wall(&terrain->deposit, &setting)) {
         clv_turn_site(job->site, M_PI);
@@ -223,9 +248,11 @@ static bool revolve(const clv_site *site, clv_error *error) {
 }
 
 bool clv_observe_profile(clv_site *site, clv_error *error) {
-    section job = {.site = site, .points = clv_allocate(site->record->point_count, sizeof(clv_vec3), error)};
-    bool ok = job.points && trace(&job, error) && level(&job, error) && measure(&job, error) &&
-              (site->planar || revolve(site, error));
+    section job = {.site = site,
+                   .guessed_table = NAN,
+                   .points = clv_allocate(site->record->point_count, sizeof(clv_vec3), error)};
+    bool ok = job.points && trace(&job, error) && level(&job, error) && stand_on_base(&job, error) &&
+              measure(&job, error) && (site->planar || revolve(site, error));
     free(job.points);
     clv_terrain_free(&job.terrain);
     return ok;

@@ -1,6 +1,7 @@
 /* A cloud, a grid or a mesh. Each becomes points, which are thinned twice: all over to find the table, and
  * then round the heap alone, so that a wide table costs no resolution. */
 #include "base/memory.h"
+#include "measure/observed/base.h"
 #include "measure/observed/bearing.h"
 #include "measure/observed/coverage.h"
 
@@ -41,8 +42,7 @@ static bool sample_mesh(clv_heap_record *record, clv_error *error) {
               clv_draw_terrain(&mesh, INFINITY, &top, error);
     record->point_count = 0;
     for (size_t i = 0; ok && i < top.columns * top.rows; i++) {
-        clv_vec3 point = {clv_grid_x(&top, i % top.columns), clv_grid_y(&top, i / top.columns),
-                          top.heights[i]};
+        clv_vec3 point = clv_cell_point(&top, i);
         ok = isnan(point.z) || clv_record_point(record, point, error);
     }
     clv_grid_free(&top);
@@ -126,7 +126,20 @@ static bool relevel(scan *job, bool *settled, clv_error *error) {
 
 static bool settle(scan *job, clv_error *error) {
     bool settled = false;
-    bool ok = find_deposit(job, error);
+    const clv_relief relief = {.seen = &job->terrain.seen,
+                               .deposit = &job->terrain.deposit,
+                               .spacing = job->cloud.spacing,
+                               .noise = job->cloud.noise,
+                               .grain_size = job->site->grain_size};
+    clv_base base;
+    if (!find_deposit(job, error) || !clv_stand_on_base(job->site, &relief, &base, error)) {
+        return false;
+    }
+    if (base.differs) {
+        job->tolerance = fmax(job->tolerance, 3 * base.unevenness);
+        return find_deposit(job, error);
+    }
+    bool ok = true;
     for (int i = 0; ok && !settled && i < MOST_RELEVELS; i++) {
         ok = relevel(job, &settled, error);
     }

@@ -14,7 +14,6 @@ static const double widest_seen_gap = 8;
 static const double widest_smoothing = 2;
 
 static const double bearable_noise = 0.005; /* of the height */
-static const double deviations_per_median = 1.4826;
 
 static double plan_distance(clv_vec3 a, clv_vec3 b) {
     return hypot(a.x - b.x, a.y - b.y);
@@ -116,7 +115,7 @@ static double find_threshold(const clv_grid *smoothed, double tolerance, double 
         }
     }
     clv_sort_numbers(scratch, count);
-    return fmin(tolerance, fmax(0.05 * tolerance, 2 * deviations_per_median * scratch[count / 2]));
+    return fmin(tolerance, fmax(0.05 * tolerance, 2 * CLV_DEVIATIONS_PER_MEDIAN * scratch[count / 2]));
 }
 
 /* Smoothing only outlines the deposit; its heights stay as scanned. A bridged gap joins a patch but adds
