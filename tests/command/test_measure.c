@@ -2,6 +2,7 @@
 #include "support/support.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "base/vector.h"
@@ -94,6 +95,17 @@ TEST(a_runs_surface_gives_its_figures_and_the_observed_heap_stands_beside_it) {
             assert_relative(number_in(result->json, fields[field]), number_in(run, fields[field]), 1e-6);
         }
     }
+
+    /* As a bare scan, a heap of a few coarse grains is still round, and its fringe is no board. */
+    clv_text surface;
+    char name[CLV_PATH_SIZE];
+    snprintf(name, sizeof name, "both/%s/surface.asc", string_in(json_array_get(runs, 0), "dir"));
+    assert_succeeds(clv_read_file(scratch_path(name).string, 100000000, &surface, &error));
+    scratch_file("bare.asc", clv_text_string(&surface));
+    clv_text_free(&surface);
+    result = colluvia("measure bare.asc");
+    assert_int_equal(result->status, 0);
+    assert_null(strstr(clv_text_string(&result->messages), "above the table"));
     json_decref(runs);
 }
 

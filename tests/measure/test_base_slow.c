@@ -17,11 +17,11 @@ typedef struct scene {
     const char *name;
     double board, board_reach, board_shift; /* its thickness, and from its middle to its nearest edge */
     outline outline;
+    apron apron;
     double rim;              /* the height of a tray's, which is 8 mm wide */
     double bow;              /* the table's sag at the edge of the record */
     double wave, wavelength; /* the amplitude of waves in two directions together */
-    apron apron;
-    double noise; /* 0.2 mm unless given */
+    double noise;            /* 0.2 mm unless given */
 } scene;
 
 static double thickness_at(const scene *s, clv_heap_form form, double x, double y) {

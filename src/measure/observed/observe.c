@@ -69,16 +69,24 @@ static void add_doubts(clv_observation *observation) {
     }
 }
 
-/* The root mean square by which the surface, out to the run-out, differs from its own mean in rings. */
+/* The root mean square by which the surface, out to the run-out, differs from its own mean in rings. It is
+ * averaged in wide cells first, so that coarse grains do not count. */
 static double misfit_of_rings(const clv_heap *heap) {
+    enum { BANDS = 3, SECTORS = 16 };
     const clv_grid *surface = &heap->surface;
-    clv_sample squares = {0};
+    clv_sample cells[BANDS][SECTORS] = {0};
     for (size_t i = 0; i < surface->columns * surface->rows; i++) {
-        clv_vec3 point = clv_cell_point(surface, i);
-        double distance = hypot(point.x - heap->centre_x_m, point.y - heap->centre_y_m);
+        clv_vec3 at = clv_sub(clv_cell_point(surface, i), (clv_vec3){heap->centre_x_m, heap->centre_y_m, 0});
+        double distance = hypot(at.x, at.y), turns = 1 + atan2(at.y, at.x) / (2 * M_PI);
         if (distance < heap->runout_m) {
-            clv_sample_add(&squares, pow(point.z - clv_thickness_at(heap, distance), 2));
+            size_t band = (size_t)fmin(BANDS - 1, BANDS * pow(distance / heap->runout_m, 2));
+            clv_sample_add(&cells[band][(size_t)(turns * SECTORS) % SECTORS],
+                           at.z - clv_thickness_at(heap, distance));
         }
+    }
+    clv_sample squares = {0};
+    for (size_t i = 0; i < (size_t)BANDS * SECTORS; i++) {
+        clv_sample_add(&squares, pow(clv_sample_mean(&cells[i / SECTORS][i % SECTORS]), 2));
     }
     return sqrt(clv_sample_mean(&squares));
 }
