@@ -16,10 +16,6 @@ static void hold(const clv_settings *base, const clv_points *points, clv_key sur
     }
 }
 
-static bool is_held(const clv_settings *settings, clv_key key) {
-    return clv_setting(settings, key)->known && !clv_setting(settings, key)->given;
-}
-
 void clv_hold_walls(const clv_settings *base, const clv_points *points, bool is_floor_rough,
                     clv_settings *settings) {
     if (base->first_defaults) {
@@ -30,8 +26,7 @@ void clv_hold_walls(const clv_settings *base, const clv_points *points, bool is_
         hold(base, points, CLV_KEY_FLOOR_FRICTION, settings);
     }
     /* A written scenario gives the held values, and side walls take after a wall's friction that is given. */
-    if (!clv_setting(settings, CLV_KEY_WALL_FRICTION)->given &&
-        (is_held(settings, CLV_KEY_WALL_FRICTION) || is_held(settings, CLV_KEY_WALL_ROLLING_FRICTION))) {
+    if (clv_would_follow_grains(base, points, CLV_KEY_WALL_FRICTION, 0)) {
         clv_settings_resolve(settings, 0, CLV_KEY_SIDE_WALL_FRICTION, 0);
     }
 }

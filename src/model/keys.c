@@ -111,8 +111,7 @@ const clv_parameter clv_keys[CLV_KEY_TOTAL] = {
         .help = "Of a grain on the sides of a channel, a tray or a ledge, and on the ends of a drum: `wall.friction` "
                 "where that is given, and else 0, which stands for a wide bed."},
     [CLV_KEY_SIDE_WALL_ROLLING_FRICTION] = {"side_wall.rolling_friction", ROLLING,
-        .help = "By default that of `wall`, but 0 for a wide bed: where `side_wall.friction` is given as 0, or no "
-                "friction of any wall is given."},
+        .help = "By default that of `wall`, but 0 where the side walls have no friction."},
 
     [CLV_KEY_FLOOR_FRICTION] = {"floor.friction", FRICTION, .engines = PARTICLES,
         .help = "Of a grain on the floor. Each `floor` key defaults to that of `material`."},

@@ -16,11 +16,9 @@ static clv_material side_wall_material(clv_model *model) {
     clv_material material = model->materials[CLV_WALL_MATERIAL];
     bool grips = is_given(model, CLV_KEY_WALL_FRICTION);
     material.friction = coefficient(model, CLV_KEY_SIDE_WALL_FRICTION, material.friction, grips);
-    bool resists_rolling = is_given(model, CLV_KEY_SIDE_WALL_FRICTION)
-                               ? material.friction > 0
-                               : grips || is_given(model, CLV_KEY_WALL_ROLLING_FRICTION);
-    material.rolling_friction =
-        coefficient(model, CLV_KEY_SIDE_WALL_ROLLING_FRICTION, material.rolling_friction, resists_rolling);
+    /* By the value, and not by whether it was given: a resolved scenario gives it. */
+    material.rolling_friction = coefficient(model, CLV_KEY_SIDE_WALL_ROLLING_FRICTION,
+                                            material.rolling_friction, material.friction > 0);
     return material;
 }
 

@@ -28,14 +28,16 @@ static void name_unused_surfaces(clv_model *model) {
     const clv_network *network = &model->network;
     bool has_sides = has_wall(network, CLV_WALL_MATERIAL, true);
     bool has_walls = has_wall(network, CLV_WALL_MATERIAL, false);
+    bool sides_roll_apart = is_given(model, CLV_KEY_SIDE_WALL_ROLLING_FRICTION) ||
+                            clv_setting(model->settings, CLV_KEY_SIDE_WALL_ROLLING_FRICTION)->number !=
+                                model->materials[CLV_WALL_MATERIAL].rolling_friction;
     bool has_floor =
         has_wall(network, CLV_FLOOR_MATERIAL, false) || clv_network_last(network, CLV_STAGE_ROUGHEN);
     for (clv_key key = CLV_KEY_WALL_FRICTION; !has_walls && key <= CLV_KEY_WALL_ROLLING_FRICTION; key++) {
         if (!has_sides) {
             name_if_changed(model, key, ", as no wall is of that material.", &model->notes);
         } else if ((key == CLV_KEY_WALL_FRICTION && is_given(model, CLV_KEY_SIDE_WALL_FRICTION)) ||
-                   (key == CLV_KEY_WALL_ROLLING_FRICTION &&
-                    is_given(model, CLV_KEY_SIDE_WALL_ROLLING_FRICTION))) {
+                   (key == CLV_KEY_WALL_ROLLING_FRICTION && sides_roll_apart)) {
             name_if_changed(model, key, ", as the only walls take theirs from side_wall.", &model->notes);
         }
     }

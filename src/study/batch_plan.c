@@ -42,6 +42,16 @@ static void share_source_of_held_floor(clv_batch *batch) {
     }
 }
 
+/* A column's default count depends on whether its radius is given, as a written scenario would give it. So a
+ * default radius is shared only together with the default count. */
+static void leave_radius_to_count(clv_settings *shared, const clv_settings *resolved) {
+    const clv_value *count = clv_setting(resolved, CLV_KEY_COUNT);
+    if (count->known && !count->given && !clv_setting(shared, CLV_KEY_COUNT)->known &&
+        !clv_setting(resolved, CLV_KEY_RADIUS)->given) {
+        shared->values[0][CLV_KEY_RADIUS].known = false;
+    }
+}
+
 static bool share_settings(clv_batch *batch, const clv_settings *resolved, clv_error *error) {
     batch->shared = batch->shared ? batch->shared : clv_settings_copy(resolved, error);
     for (size_t part = 0; batch->shared && part <= CLV_MIXTURE_MAX; part++) {
@@ -49,6 +59,9 @@ static bool share_settings(clv_batch *batch, const clv_settings *resolved, clv_e
             clv_value *value = &batch->shared->values[part][key];
             value->known = value->known && is_same_value(value, &resolved->values[part][key]);
         }
+    }
+    if (batch->shared) {
+        leave_radius_to_count(batch->shared, resolved);
     }
     return batch->shared != NULL;
 }

@@ -137,6 +137,23 @@ TEST(side_walls_stay_smooth_in_the_sweep_and_in_its_resolved_scenario) {
                         swept.string);
 }
 
+/* It gives each default that all the points share, which must not change a default in which they differ. */
+TEST(the_resolved_scenario_of_a_sweep_repeats_its_runs) {
+    scratch_file("graded.yaml", "grains: {source: sphere, mixture: [{share: 50, size: 4 mm}, "
+                                "{share: 50, size: 24 mm}]}\nca: {cells: 32}\n");
+    static const char *const cases[][2] = {
+        {"channel.yaml", "--engines dem --vary wall.rolling_friction=0,0.3"},
+        {"channel.yaml", "--engines dem --vary wall.rolling_friction=0,0.3 --vary material.friction=0.8"},
+        {"graded.yaml", "--engines ca --vary grains.mixture.1.size=4mm,5mm"}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        json_t *hashes =
+            hashes_in(colluvia("sweep %s %s --json --threads 1 --out first%zu", cases[i][0], cases[i][1], i));
+        assert_hashes(colluvia("sweep first%zu/resolved-scenario.yaml %s --json --threads 1", i, cases[i][1]),
+                      hashes);
+        json_decref(hashes);
+    }
+}
+
 TEST(a_sweep_is_extended_only_while_it_holds_the_same_values) {
 #define EXTEND "sweep column.yaml --engines dem --threads 1 --out longer --vary material.friction=0.2"
     assert_int_equal(colluvia(EXTEND)->status, 0);
@@ -215,6 +232,7 @@ int main(void) {
         cmocka_unit_test(the_table_the_report_and_the_results_say_what_was_held),
         cmocka_unit_test(a_rough_floor_follows_the_grains_and_a_smooth_one_beside_it_does_not),
         cmocka_unit_test(side_walls_stay_smooth_in_the_sweep_and_in_its_resolved_scenario),
+        cmocka_unit_test(the_resolved_scenario_of_a_sweep_repeats_its_runs),
         cmocka_unit_test(a_sweep_is_extended_only_while_it_holds_the_same_values),
         cmocka_unit_test(the_calibrated_scenario_repeats_the_runs_that_confirmed_it),
         cmocka_unit_test(a_sweep_that_version_1_began_goes_on_as_it_was_and_says_so),

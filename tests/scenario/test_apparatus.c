@@ -46,6 +46,8 @@ TEST(side_walls_have_only_the_friction_that_is_given) {
         {"wall.restitution: 0.5", 0, 0},
         {"wall.friction: 0.2", 0.2, 0.3},
         {"wall: {friction: 0.2, rolling_friction: 0.1}", 0.2, 0.1},
+        {"wall.friction: 0", 0, 0},
+        {"wall.rolling_friction: 0.1", 0, 0},
         {"side_wall.friction: 0.4", 0.4, 0.3},
         {"side_wall.rolling_friction: 0.1", 0, 0.1},
         {"wall: {friction: 0.2, rolling_friction: 0.1}\nside_wall.friction: 0", 0, 0},

@@ -41,6 +41,7 @@ TEST(keys_are_named) {
         {SPHERES "experiment.type: poured-heap\nwall.friction: 0.1", "wall.friction has no effect"},
         {SPHERES "experiment.type: drum\nwall.friction: 0.1", NULL},
         {SPHERES "experiment.type: drum\nwall.friction: 0.1\nside_wall.friction: 0", "from side_wall"},
+        {SPHERES "experiment.type: drum\nwall.rolling_friction: 0.1", "from side_wall"},
         {SPHERES "side_wall.friction: 0.1", "side_wall.friction has no effect"},
         {SPHERES "side_wall.friction: 0", NULL},
         {STAGES "floor.restitution: 0.1", "floor.restitution has no effect"},
