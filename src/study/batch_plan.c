@@ -2,6 +2,7 @@
 #include "study/batch.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -11,9 +12,11 @@
 #include "study/lone_run.h"
 #include "study/notes.h"
 
+/* A single number that was read has no `upper`, and one that was resolved has. */
 static bool is_same_value(const clv_value *a, const clv_value *b) {
     bool is_text = a->word != CLV_NOT_A_WORD || (a->number == 0 && b->number == 0);
-    return a->known == b->known && a->word == b->word && a->number == b->number && a->upper == b->upper &&
+    return a->known == b->known && a->word == b->word && a->number == b->number &&
+           fmax(a->number, a->upper) == fmax(b->number, b->upper) &&
            (!is_text || !a->text || !b->text || strcmp(a->text, b->text) == 0);
 }
 
@@ -42,6 +45,20 @@ static void share_source_of_held_floor(clv_batch *batch) {
     }
 }
 
+/* Likewise the scenario's own count stays, where the base that is held at it differs from point to point. */
+static void share_source_of_held_base(clv_batch *batch, const clv_model *model) {
+    const clv_key key = clv_key_of_base(model->settings);
+    const clv_value *count = clv_setting(batch->settings, CLV_KEY_COUNT);
+    const clv_value *own = clv_setting(model->settings, key);
+    bool is_held = own->known && (own->given || model->revised_default) &&
+                   clv_points_vary_key(batch->points, CLV_KEY_COUNT) &&
+                   !clv_points_vary_key(batch->points, key);
+    if (is_held && count->given && !clv_setting(batch->shared, key)->known) {
+        clv_value_free(&batch->shared->values[0][CLV_KEY_COUNT]);
+        clv_settings_resolve(batch->shared, 0, CLV_KEY_COUNT, count->number);
+    }
+}
+
 /* A column's default count depends on whether its radius is given, as a written scenario would give it. So a
  * default radius is shared only together with the default count. */
 static void leave_radius_to_count(clv_settings *shared, const clv_settings *resolved) {
@@ -52,7 +69,20 @@ static void leave_radius_to_count(clv_settings *shared, const clv_settings *reso
     }
 }
 
+/* The table shows only the varied keys, and the apparatus may have grown with them. */
+static void note_varying_defaults(clv_batch *batch, const clv_settings *resolved) {
+    for (clv_key key = 0; batch->shared && key < CLV_KEY_TOTAL; key++) {
+        const clv_value *shared = clv_setting(batch->shared, key), *value = clv_setting(resolved, key);
+        if ((key == CLV_KEY_COUNT || clv_is_in_section(key, "experiment")) && shared->known && value->known &&
+            !clv_points_vary_key(batch->points, key) && !is_same_value(shared, value)) {
+            clv_notes_add(&batch->notes, "The default of %s differs from point to point; give it to hold it.",
+                          clv_keys[key].name);
+        }
+    }
+}
+
 static bool share_settings(clv_batch *batch, const clv_settings *resolved, clv_error *error) {
+    note_varying_defaults(batch, resolved);
     batch->shared = batch->shared ? batch->shared : clv_settings_copy(resolved, error);
     for (size_t part = 0; batch->shared && part <= CLV_MIXTURE_MAX; part++) {
         for (clv_key key = 0; key < CLV_KEY_TOTAL; key++) {
@@ -117,6 +147,7 @@ bool clv_batch_add(clv_batch *batch, size_t point, clv_engine_id engine, uint64_
             find_surfaces(batch, &lone.model->network);
         }
         share_source_of_held_floor(batch);
+        share_source_of_held_base(batch, lone.model);
     }
     for (size_t i = 0; ok && i < seeds; i++) {
         clv_batch_case *added = &batch->cases[batch->case_count++];

@@ -1,5 +1,7 @@
 #include "study/lone_run.h"
 
+#include <stdio.h>
+
 #include "base/hash.h"
 #include "model/held_walls.h"
 #include "model/settings_hash.h"
@@ -13,12 +15,10 @@ static bool varies_floor(const clv_settings *base, const clv_points *points) {
     return varies;
 }
 
-/* Only the stages show whether the floor is rough, so a model that has one is built twice. The caller
- * destroys
- * `*settings`. */
-static clv_model *build_at(const clv_settings *base, const clv_points *points, size_t point,
-                           clv_inputs *inputs, int threads, const clv_progress *progress,
-                           clv_settings **settings, clv_error *error) {
+/* Only the stages show whether the floor is rough, so a model that has one is built twice. */
+static clv_model *build_with_walls_held(const clv_settings *base, const clv_points *points, size_t point,
+                                        clv_inputs *inputs, int threads, const clv_progress *progress,
+                                        clv_settings **settings, clv_error *error) {
     for (bool is_rough = false;; is_rough = true) {
         *settings = clv_settings_at(base, points, point, error);
         if (!*settings) {
@@ -33,6 +33,65 @@ static clv_model *build_at(const clv_settings *base, const clv_points *points, s
         clv_model_destroy(model);
         clv_settings_destroy(*settings);
     }
+}
+
+/* What the key comes to with the scenario's own count, or 0 where that cannot be built. */
+static bool find_at_own_count(const clv_settings *base, const clv_settings *settings, clv_key key,
+                              clv_inputs *inputs, int threads, double *value, clv_error *error) {
+    const clv_value *count = clv_setting(base, CLV_KEY_COUNT);
+    clv_settings *own = clv_settings_copy(settings, error);
+    if (!own) {
+        return false;
+    }
+    clv_value_free(&own->values[0][CLV_KEY_COUNT]);
+    bool ok = !count->given || clv_settings_set(own, clv_keys[CLV_KEY_COUNT].name, count->text, 0, error);
+    clv_error refusal = {0};
+    clv_model *model = ok ? clv_model_build_from(own, inputs, threads, NULL, &refusal) : NULL;
+    *value = model ? clv_setting(model->settings, key)->number : 0;
+    if (ok && !model && refusal.status != CLV_BAD_INPUT) {
+        *error = refusal;
+        ok = false;
+    }
+    clv_model_destroy(model);
+    clv_settings_destroy(own);
+    return ok;
+}
+
+/* The default base of a graded column shrinks with its count, so a study of the count would never change the
+ * aspect ratio. It keeps the base that the scenario has. Takes over the model. */
+static clv_model *hold_base(const clv_settings *base, clv_settings *settings, clv_model *model,
+                            clv_inputs *inputs, int threads, clv_error *error) {
+    const clv_key key = clv_key_of_base(model->settings);
+    const clv_value *own = clv_setting(model->settings, key);
+    if (!model->revised_default || !own->known || own->given) {
+        return model;
+    }
+    double held = 0;
+    bool ok = find_at_own_count(base, settings, key, inputs, threads, &held, error);
+    if (ok && (held == 0 || held == own->number)) {
+        return model;
+    }
+    clv_model_destroy(model);
+    char text[32];
+    snprintf(text, sizeof text, "%.17g", held);
+    model = ok && clv_settings_set(settings, clv_keys[key].name, text, 0, error)
+                ? clv_model_build_from(settings, inputs, threads, NULL, error)
+                : NULL;
+    if (model) {
+        clv_notes_add(&model->notes, "%s is held at the scenario's %.3g mm while grains.count varies.",
+                      clv_keys[key].name, 1e3 * held);
+    }
+    return model;
+}
+
+/* The caller destroys `*settings`. */
+static clv_model *build_at(const clv_settings *base, const clv_points *points, size_t point,
+                           clv_inputs *inputs, int threads, const clv_progress *progress,
+                           clv_settings **settings, clv_error *error) {
+    clv_model *model = build_with_walls_held(base, points, point, inputs, threads, progress, settings, error);
+    return model && clv_points_vary_key(points, CLV_KEY_COUNT)
+               ? hold_base(base, *settings, model, inputs, threads, error)
+               : model;
 }
 
 clv_model *clv_model_at(const clv_settings *base, const clv_points *points, size_t point, clv_inputs *inputs,

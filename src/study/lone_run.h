@@ -21,3 +21,8 @@ bool clv_lone_run_plan(const clv_settings *base, const clv_points *points, size_
                        clv_engine_id engine, int threads, const clv_progress *progress, clv_lone_run *lone,
                        clv_error *error);
 void clv_lone_run_free(clv_lone_run *lone);
+
+/* The key that sets the base of a column in these resolved settings, which a study of the count holds. */
+static inline clv_key clv_key_of_base(const clv_settings *resolved) {
+    return clv_setting(resolved, CLV_KEY_RADIUS)->known ? CLV_KEY_RADIUS : CLV_KEY_LENGTH;
+}

@@ -23,6 +23,8 @@ static int write_scenarios(void **state) {
     scratch_file("channel.yaml",
                  "grains: {" GRAINS "}\n" MATERIAL
                  "experiment: {type: planar-collapse, length: 25 mm, width: 25 mm, duration: 0.05 s}\n");
+    scratch_file("graded.yaml", "grains: {source: sphere, mixture: [{share: 50, size: 4 mm}, "
+                                "{share: 50, size: 24 mm}]}\nca: {cells: 32}\n");
     /* A ball on a plane of 45 degrees, where it slips at any friction under 2/7. */
     scratch_file("slope.yaml",
                  "grains: {source: sphere, size: 10 mm}\n"
@@ -139,11 +141,12 @@ TEST(side_walls_stay_smooth_in_the_sweep_and_in_its_resolved_scenario) {
 
 /* It gives each default that all the points share, which must not change a default in which they differ. */
 TEST(the_resolved_scenario_of_a_sweep_repeats_its_runs) {
-    scratch_file("graded.yaml", "grains: {source: sphere, mixture: [{share: 50, size: 4 mm}, "
-                                "{share: 50, size: 24 mm}]}\nca: {cells: 32}\n");
     static const char *const cases[][2] = {
         {"channel.yaml", "--engines dem --vary wall.rolling_friction=0,0.3"},
         {"channel.yaml", "--engines dem --vary wall.rolling_friction=0,0.3 --vary material.friction=0.8"},
+        {"graded.yaml", "--engines ca --vary grains.count=200,400"},
+        {"graded.yaml --set grains.count=300",
+         "--engines ca --vary grains.count=200,400 --vary grains.mixture.2.size=24mm,30mm"},
         {"graded.yaml", "--engines ca --vary grains.mixture.1.size=4mm,5mm"}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         json_t *hashes =
@@ -152,6 +155,27 @@ TEST(the_resolved_scenario_of_a_sweep_repeats_its_runs) {
                       hashes);
         json_decref(hashes);
     }
+}
+
+/* On one base, twice as many grains stand twice as high. */
+TEST(a_sweep_of_the_count_holds_the_base_of_a_graded_column) {
+    static const char *const scenarios[] = {"", "--set grains.count=400",
+                                            "--set experiment.type=planar-collapse"};
+    for (size_t i = 0; i < sizeof scenarios / sizeof *scenarios; i++) {
+        const outcome *result =
+            colluvia("sweep graded.yaml %s --engines ca --vary grains.count=200,400" QUICKLY, scenarios[i]);
+        assert_relative(number_in(run_in(result, 1), "initial_height_m"),
+                        2 * number_in(run_in(result, 0), "initial_height_m"), 0.01);
+        assert_contains(contents_of("out/results.json"), "is held at the scenario's");
+    }
+}
+
+TEST(a_sweep_names_the_defaults_that_grow_with_the_grains) {
+#define SIZES "sweep graded.yaml --engines ca --vary grains.mixture.2.size=24mm,30mm" QUICKLY
+    assert_int_equal(colluvia(SIZES)->status, 0);
+    assert_contains(contents_of("out/results.json"), "The default of experiment.radius differs");
+    assert_int_equal(colluvia(SIZES " --set experiment.radius=30mm")->status, 0);
+    assert_null(strstr(contents_of("out/results.json"), "The default of"));
 }
 
 TEST(a_sweep_is_extended_only_while_it_holds_the_same_values) {
@@ -233,6 +257,8 @@ int main(void) {
         cmocka_unit_test(a_rough_floor_follows_the_grains_and_a_smooth_one_beside_it_does_not),
         cmocka_unit_test(side_walls_stay_smooth_in_the_sweep_and_in_its_resolved_scenario),
         cmocka_unit_test(the_resolved_scenario_of_a_sweep_repeats_its_runs),
+        cmocka_unit_test(a_sweep_of_the_count_holds_the_base_of_a_graded_column),
+        cmocka_unit_test(a_sweep_names_the_defaults_that_grow_with_the_grains),
         cmocka_unit_test(a_sweep_is_extended_only_while_it_holds_the_same_values),
         cmocka_unit_test(the_calibrated_scenario_repeats_the_runs_that_confirmed_it),
         cmocka_unit_test(a_sweep_that_version_1_began_goes_on_as_it_was_and_says_so),
