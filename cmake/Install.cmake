@@ -20,7 +20,7 @@ configure_file(cmake/colluvia.pc.in ${generated}/colluvia.pc @ONLY)
 install(FILES ${generated}/colluvia.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
 # These keep the layout of the source, since the manual and the examples reach the others by relative paths.
-install(FILES README.md LICENSE CITATION.cff DESTINATION ${CMAKE_INSTALL_DATADIR}/colluvia)
+install(FILES README.md CHANGELOG.md LICENSE CITATION.cff DESTINATION ${CMAKE_INSTALL_DATADIR}/colluvia)
 install(DIRECTORY docs examples experiments meshes DESTINATION ${CMAKE_INSTALL_DATADIR}/colluvia
   PATTERN "colluvia-results*" EXCLUDE PATTERN __pycache__ EXCLUDE)
 

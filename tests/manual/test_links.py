@@ -21,7 +21,7 @@ def anchors_in(page):
 class Links(unittest.TestCase):
     def test_each_leads_to_a_file_and_a_heading(self):
         broken = [f"{page.name}: {target.name}#{anchor}"
-                  for page in [README, *PAGES] for target, anchor in links_in(page)
+                  for page in [*SOURCE.glob("*.md"), *PAGES] for target, anchor in links_in(page)
                   if not target.exists() or (anchor and anchor not in anchors_in(target))]
         self.assertEqual(broken, [])
 

@@ -39,6 +39,8 @@ TEST(it_goes_on_as_it_was_begun) {
     assert_near(resumed_setting("graded", 2, "grains", "count"), 532, 0);
     assert_near(resumed_setting("specimen", 2, "experiment", "radius"), hypot(0.03, 0.04) + 0.01, 1e-12);
     assert_near(resumed_setting("scans", 0, "grains", "size"), 0.03, 0);
+    /* Its pour is wider than its periodic cell, which a new run is refused. */
+    assert_near(resumed_setting("periodic", 2, "grains", "size"), 0.005, 0);
 }
 
 /* `resume` stores the study again, in today's format. */

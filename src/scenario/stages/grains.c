@@ -87,6 +87,19 @@ static void check_pour_time(clv_use *use, const clv_supply *supply) {
     }
 }
 
+/* A stored run of 1.0.0 has counted its grains from the whole patch, and goes on with it. */
+static void fit_to_periodic_cell(clv_use *use, clv_patch *patch) {
+    clv_model *model = use->in->model;
+    if (model->settings->first_defaults || !clv_cut_to_period(patch, use->in->network->period.length)) {
+        return;
+    }
+    model->revised_default = true;
+    if (clv_is_given(use, "radius")) {
+        clv_use_fault(use, "radius",
+                      "the disc is wider than the periodic cell; narrow it, or give 'length' and 'width'");
+    }
+}
+
 static void pour(clv_use *use) {
     static const char *const piles[] = {"column", "heap", NULL};
     clv_expander *in = use->in;
@@ -97,10 +110,7 @@ static void pour(clv_use *use) {
     }
     clv_supply supply = {.patch = clv_patch_of(use)};
     const clv_patch *patch = &supply.patch;
-    if (clv_cut_to_period(&supply.patch, in->network->period.length) && clv_is_given(use, "radius")) {
-        clv_use_fault(use, "radius",
-                      "the disc is wider than the periodic cell; narrow it, or give 'length' and 'width'");
-    }
+    fit_to_periodic_cell(use, &supply.patch);
     check_room(use, patch);
     double packing = clv_setting(in->model->settings, CLV_KEY_PACKING)->number;
     double solid_area =
