@@ -103,7 +103,7 @@ class OutputFolder(FolderTest):
         self.refuse(SWEEP + " --overwrite", "surface.asc has changed since Colluvia wrote it")
 
     def test_a_sweep_whose_runs_all_failed_is_tried_again(self):
-        burst = "grains: {source: sphere, count: 8}\nexperiment: {radius: 40 mm}\n"
+        burst = "grains: {source: sphere, size: 10 mm, count: 8}\nexperiment: {radius: 40 mm}\n"
         (self.home / "burst.yaml").write_text(burst)
         for line in "sweep burst.yaml --engines dem --vary dem.dt=0.02 --out out", "resume out":
             done = self.attempt(line)
