@@ -11,7 +11,7 @@
 static const double radius = 150, half_width = 350;
 
 typedef enum outline { SQUARE, ROUND, TRIANGLE } outline;
-typedef enum apron { NO_APRON, TAPERED, CONCAVE, TONGUE, BLUNT } apron;
+typedef enum apron { NO_APRON, TAPERED, CONCAVE, TONGUE, BLUNT, ROUNDED_TIP, DOME, FLAT_TOP } apron;
 
 typedef struct scene {
     const char *name;
@@ -22,6 +22,7 @@ typedef struct scene {
     double bow;              /* the table's sag at the edge of the record */
     double wave, wavelength; /* the amplitude of waves in two directions together */
     double noise;            /* 0.2 mm unless given */
+    double crop;             /* what is cut off each side of the record */
 } scene;
 
 static double thickness_at(const scene *s, clv_heap_form form, double x, double y) {
@@ -36,6 +37,12 @@ static double thickness_at(const scene *s, clv_heap_form form, double x, double 
         return fmax(cone, x > fabs(y) ? 6 * (1 - beyond / 90) : 0);
     case BLUNT:
         return fmax(cone, beyond < 70 ? 5 - 3 * beyond / 70 : 0);
+    case ROUNDED_TIP:
+        return distance < 50 ? slope * (radius - 25 - distance * distance / 100) : cone;
+    case DOME:
+        return cone * (radius + distance) / (2 * radius);
+    case FLAT_TOP:
+        return fmin(cone, slope * radius / 2);
     default:
         return cone;
     }
@@ -90,7 +97,8 @@ static void join_lattice(clv_heap_record *record, uint32_t columns) {
 static clv_heap_record record_of(const scene *s, clv_record_kind kind, clv_heap_form form) {
     const uint32_t columns = kind == CLV_RECORD_PROFILE ? 500 : 150,
                    rows = kind == CLV_RECORD_PROFILE ? 1 : columns;
-    double west = form == CLV_HEAP_WEDGE ? 0 : -half_width, noise = s->noise > 0 ? s->noise : 0.2;
+    double east = half_width - s->crop, west = form == CLV_HEAP_WEDGE ? 0 : -east;
+    double noise = s->noise > 0 ? s->noise : 0.2;
     clv_heap_record record = {.kind = kind};
     clv_random random = clv_random_stream(2, s->name, kind);
     for (uint32_t i = 0; i < columns * rows; i++) {
@@ -98,7 +106,7 @@ static clv_heap_record record_of(const scene *s, clv_record_kind kind, clv_heap_
         double along =
             kind == CLV_RECORD_CLOUD ? clv_random_between(&random, 0, 1) : (i % columns + 0.5) / columns;
         double across = kind == CLV_RECORD_CLOUD ? clv_random_between(&random, 0, 1) : (row + 0.5) / rows;
-        double x = west + along * (half_width - west), y = (2 * across - 1) * half_width;
+        double x = west + along * (east - west), y = (2 * across - 1) * east;
         double z = base_at(s, x, form == CLV_HEAP_ROUND || s->board == 0 ? y : 0) +
                    thickness_at(s, form, x, y) + noise * clv_random_normal(&random);
         clv_vec3 point =
@@ -190,11 +198,55 @@ TEST(aprons_and_concave_toes_are_part_of_it) {
     assert_measured(scenes[2], CLV_RECORD_CLOUD, CLV_HEAP_WEDGE);
 }
 
+/* For records that cut off or drown the tail of a toe, and so the run-out. The peak is pooled, and reads up
+ * to 5% low on a flat table too. */
+static void assert_flank_and_height(scene s, clv_record_kind kind, clv_heap_form form) {
+    clv_heap truth = true_heap(&s, form);
+    clv_heap_record record = record_of(&s, kind, form);
+    clv_observation seen = {0};
+    assert_succeeds(clv_observe(&record, form == CLV_HEAP_ROUND ? CLV_GEOMETRY_ROUND : CLV_GEOMETRY_PLANAR, 0,
+                                &seen, &error));
+    print_message("%s, %s as a %s: flank %+.2f°, height %+.1f mm\n", s.name, clv_heap_form_names[form],
+                  clv_record_kind_names[kind], seen.heap.angle_deg - truth.angle_deg,
+                  1e3 * (seen.heap.height_m - 1e-3 * thickness_at(&s, form, 0, 0)));
+    assert_near(seen.heap.angle_deg, truth.angle_deg, 0.3);
+    assert_relative(seen.heap.height_m, 1e-3 * thickness_at(&s, form, 0, 0), 0.05);
+    clv_observation_free(&seen);
+    clv_heap_record_free(&record);
+    clv_heap_free(&truth);
+}
+
+TEST(a_concave_toe_is_no_bow_of_the_table) {
+    static const scene scenes[] = {
+        {"concave on a dome", .apron = CONCAVE, .bow = 3},
+        {"concave in a bowl", .apron = CONCAVE, .bow = -3},
+        {"concave cropped", .apron = CONCAVE, .crop = 120},
+        {"concave cropped tightly", .apron = CONCAVE, .crop = 170},
+    };
+    for (size_t i = 0; i < CLV_COUNT_OF(scenes); i++) {
+        assert_flank_and_height(scenes[i], CLV_RECORD_CLOUD, CLV_HEAP_ROUND);
+    }
+}
+
+TEST(a_flank_that_steepens_by_degrees_ends_in_no_cliff) {
+    static const scene scenes[] = {
+        {"rounded tip", .apron = ROUNDED_TIP, .noise = 2},
+        {"dome", .apron = DOME, .noise = 2},
+        {"flat top", .apron = FLAT_TOP, .noise = 2},
+    };
+    for (size_t i = 0; i < CLV_COUNT_OF(scenes); i++) {
+        assert_flank_and_height(scenes[i], CLV_RECORD_CLOUD, CLV_HEAP_ROUND);
+    }
+    assert_measured((scene){"dome", .apron = DOME, .noise = 0.4}, CLV_RECORD_PROFILE, CLV_HEAP_RIDGE);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(boards_trays_and_pedestals_are_no_part_of_the_heap),
         cmocka_unit_test(nor_are_the_bows_and_waves_of_a_table),
         cmocka_unit_test(aprons_and_concave_toes_are_part_of_it),
+        cmocka_unit_test(a_concave_toe_is_no_bow_of_the_table),
+        cmocka_unit_test(a_flank_that_steepens_by_degrees_ends_in_no_cliff),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -19,9 +19,11 @@ enum {
 /* Slopes. */
 static const double gentlest_apron = 0.002, steepest_waves = 0.06;
 
-static const double sure = 2.5;         /* standard errors */
-static const double wave_crest = 2.5;   /* the steepest slope of waves, with a margin, over their median */
-static const double negligible = 0.002; /* of the heap's height */
+static const double sure = 2.5;           /* standard errors */
+static const double wave_crest = 2.5;     /* the steepest slope of waves, with a margin, over their median */
+static const double negligible = 0.002;   /* of the heap's height */
+static const double notable_bulge = 0.04; /* likewise */
+static const double narrowest_rim = 0.4;  /* of the distance to the toe */
 
 /* An edge is a break in the slope, so that an apron which is only just gentle enough to be bare has none. */
 static size_t next_edge(const clv_transects *transects, const clv_transect *line, size_t first, size_t end) {
@@ -61,23 +63,26 @@ static slope slope_from(const clv_transects *transects, const clv_transect *line
     return (slope){mean, noise * fmin(1, 1.6 / (double)(end - start))};
 }
 
-/* The steepest that the table's own waves may be, from the far stations. A profile that comes
- * down to z = 0 is taken at its word unless it also rises. */
+/* The steepest that the table's own waves may be, from the far stations. Waves also rise, and a dome is
+ * steepest at the end of the record. A profile that comes down to z = 0 is taken to have no dome. */
 static double waviness(const clv_relief *relief, const clv_transects *transects) {
     size_t count = 0;
-    double rise = 0;
+    double rise = 0, dome = 0;
     for (const clv_transect *line = transects->lines; line < transects->lines + transects->count; line++) {
+        double last = 0;
         for (size_t i = line->foot; i < line->count; i++) {
             if (line->stations[i].bare) {
                 slope here = slope_from(transects, line, i);
                 rise = fmax(rise, -here.descent - sure * here.error);
                 transects->scratch[count] = here.descent * here.descent - here.error * here.error;
                 count += i >= line->far;
+                last = here.descent;
             }
         }
+        dome = relief->ends_on_table ? 0 : fmax(dome, last);
     }
     double waves = sqrt(fmax(0, clv_median(transects->scratch, count)));
-    return fmin(steepest_waves, wave_crest * (relief->ends_on_table ? fmin(waves, rise) : waves));
+    return fmin(fmin(steepest_waves, wave_crest * waves), fmax(wave_crest * rise, dome));
 }
 
 /* An apron descends on nearly every side and waves do not, so the lower quartile is judged, with what noise
@@ -88,6 +93,22 @@ static bool is_descending(double *descents, double *errors, size_t count, double
         descent = fmin(descent, descents[count / 4] + error / CLV_DEVIATIONS_PER_MEDIAN);
     }
     return descent > sure * error / sqrt(fmax(1, (double)count / 3)) + fmax(gentlest_apron, waves);
+}
+
+/* A toe grows gentler outwards, and ever more slowly. A bow's slope is in proportion to the distance, and
+ * waves turn back. So this is what only a toe explains of the slopes on three thirds of the bare stretch. */
+static slope easing_from(const clv_transects *transects, const clv_transect *line, size_t first) {
+    size_t length = next_edge(transects, line, first, line->count) - first;
+    size_t third = length > BLURRED ? (length - BLURRED) / 3 : 0;
+    if (third == 0) {
+        return (slope){0, transects->slope_noise};
+    }
+    double slopes[3] = {0};
+    for (size_t i = first; i < first + 3 * third; i++) {
+        slopes[(i - first) / third] += clv_descent_at(line, i) * (double)first / (double)(i * third);
+    }
+    return (slope){slopes[0] - slopes[1] - fabs(slopes[1] - slopes[2]),
+                   transects->slope_noise * fmin(1, 1.6 / (double)third)};
 }
 
 /* Gives the station of each transect's toe, or its count. False if most of them leave the record first. One
@@ -102,7 +123,7 @@ static bool find_toes(const clv_transects *transects, double waves, size_t *toes
         }
     }
     for (size_t stride = 0;; stride++) {
-        double descents[CLV_TRANSECTS], errors[CLV_TRANSECTS];
+        double descents[CLV_TRANSECTS], errors[CLV_TRANSECTS], easings[CLV_TRANSECTS], doubts[CLV_TRANSECTS];
         size_t count = 0;
         for (size_t i = 0; i < transects->count; i++) {
             const clv_transect *line = &transects->lines[i];
@@ -112,11 +133,15 @@ static bool find_toes(const clv_transects *transects, double waves, size_t *toes
             }
             if (toes[i] < line->count) {
                 slope here = slope_from(transects, line, toes[i]);
+                slope easing = easing_from(transects, line, toes[i]);
+                easings[count] = easing.descent;
+                doubts[count] = easing.error;
                 descents[count] = here.descent;
                 errors[count++] = here.error;
             }
         }
-        if (4 * count <= footed || !is_descending(descents, errors, count, waves)) {
+        if (4 * count <= footed ||
+            !(is_descending(descents, errors, count, waves) || is_descending(easings, doubts, count, 0))) {
             return 4 * count > footed;
         }
     }
@@ -239,6 +264,23 @@ static bool move_onto(clv_site *site, const clv_kriging *surface, const clv_grid
     return true;
 }
 
+/* Nothing shows the surface under the heap, so a rise or a dip there is a guess. */
+static void doubt_bulge(clv_site *site, const clv_kriging *surface, const clv_transects *transects,
+                        const shelves *all) {
+    clv_sample toes = {0};
+    for (const shelf *one = all->items; one < all->items + all->count; one++) {
+        clv_sample_add(&toes, clv_kriged_height(surface, one->first->point));
+    }
+    double bulge = clv_kriged_height(surface, transects->summit) - clv_sample_mean(&toes);
+    if (fabs(bulge) > notable_bulge * transects->drop) {
+        clv_notes_add(
+            &site->observation->warnings,
+            "the table is not flat, and was taken to lie %.2g mm %s under the summit than at the toe; "
+            "check in the figure that no thin toe of the deposit was taken for it",
+            1e3 * fabs(bulge), bulge > 0 ? "higher" : "lower");
+    }
+}
+
 /* To the shelves at a flat level, or to all; and only to within a run-out of the toe. */
 static bool fit_base(clv_site *site, const clv_relief *relief, const clv_transects *transects,
                      const shelves *all, double level, clv_base *base, clv_error *error) {
@@ -264,6 +306,9 @@ static bool fit_base(clv_site *site, const clv_relief *relief, const clv_transec
     for (size_t i = 0; ok && i < count; i++) {
         transects->scratch[i] = fabs(points[i].z - clv_kriged_height(&surface, points[i]));
     }
+    if (ok && count > 0) {
+        doubt_bulge(site, &surface, transects, all);
+    }
     *base = (clv_base){count > 0, CLV_DEVIATIONS_PER_MEDIAN * clv_median(transects->scratch, count)};
     free(points);
     return ok;
@@ -276,6 +321,16 @@ static double height_of_table(const clv_transects *transects) {
         heights[i] = line->stations[line->count - 1].point.z;
     }
     return clv_median(heights, transects->count);
+}
+
+/* A narrow rim between the toe and the end of the record cannot tell the shape of the table under the heap.
+ */
+static bool is_mere_rim(const clv_transects *transects, const size_t *toes) {
+    size_t narrow = 0;
+    for (size_t i = 0; i < transects->count; i++) {
+        narrow += (double)(transects->lines[i].count - toes[i]) < narrowest_rim * (double)toes[i];
+    }
+    return 2 * narrow > transects->count;
 }
 
 static bool stand_on_shelves(clv_site *site, const clv_relief *relief, const clv_transects *transects,
@@ -292,7 +347,7 @@ static bool stand_on_shelves(clv_site *site, const clv_relief *relief, const clv
     }
     double level = flat_level(&all);
     bool is_tilted = clv_table_tilt(transects->tilt) > 0;
-    if (fabs(level) <= all.tolerance && !is_tilted) {
+    if (!is_tilted && (isnan(level) ? is_mere_rim(transects, toes) : fabs(level) <= all.tolerance)) {
         return true;
     }
     double thickness = level - height_of_table(transects);

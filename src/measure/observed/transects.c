@@ -8,7 +8,7 @@ enum { SAMPLES_ACROSS = 7, SAMPLES = SAMPLES_ACROSS * SAMPLES_ACROSS, MOST_REACH
 /* Slopes. */
 static const double bearable_slope_noise = 0.015;
 static const double always_bare = 0.03, gentlest_flank = 0.2, steepest_flank = 1.5;
-static const double least_tilt = 0.002;
+static const double least_tilt = 0.002, most_tilt = 0.05;
 static const double least_brink = 0.15; /* by which a cliff is steeper than the flank */
 
 static const double flank_passed = 0.6; /* of a transect's descent, so that a flat top is no foot */
@@ -173,12 +173,43 @@ static double far_median(const clv_transects *transects, double (*of)(const clv_
     return clv_median(transects->scratch, *count);
 }
 
+/* The median over the gentle stations in the inner or the outer half of the far ones. */
+static double far_descent(const clv_transects *transects, bool outer, size_t *count) {
+    *count = 0;
+    for (const clv_transect *line = transects->lines; line < transects->lines + transects->count; line++) {
+        for (size_t i = line->far; i < line->count; i++) {
+            if ((2 * i >= line->far + line->count) == outer &&
+                steepness(&line->stations[i]) < gentlest_flank) {
+                transects->scratch[(*count)++] = clv_descent_at(line, i);
+            }
+        }
+    }
+    return clv_median(transects->scratch, *count);
+}
+
+/* In a tight crop the far stations are still on the toe, which grows gentler outwards. */
+static bool is_table_far_out(const clv_transects *transects) {
+    size_t inner = 0, outer = 0, gentle = 0, all = 0;
+    for (const clv_transect *line = transects->lines; line < transects->lines + transects->count; line++) {
+        for (size_t i = line->flank; i < line->count; i++) {
+            gentle += steepness(&line->stations[i]) < gentlest_flank;
+        }
+        all += line->count;
+    }
+    double easing = far_descent(transects, false, &inner) - far_descent(transects, true, &outer);
+    return 4 * gentle >= all && inner > 0 && outer > 0 &&
+           easing <= least_tilt + 2 * transects->slope_noise / sqrt(1 + (double)outer / 4);
+}
+
 /* Beside a wedge, the table's plane may lean from a thin board or an apron down onto the table. Slopes far
  * out are blind to both. */
 static void take_off_tilt(clv_transects *transects) {
     size_t count = 0;
     clv_vec3 downhill = {far_median(transects, downhill_x, &count), far_median(transects, downhill_y, &count),
                          0};
+    if (clv_length(downhill) > most_tilt) {
+        return;
+    }
     /* A tilt within the noise would add errors to the heights, and does no harm to the slopes. */
     if (clv_length(downhill) > least_tilt + 2 * transects->slope_noise / sqrt(1 + (double)count / 4)) {
         transects->tilt =
@@ -237,6 +268,17 @@ static double top_of_cliff(const clv_relief *relief, const clv_station *near, cl
     return top;
 }
 
+/* A dome, or a rounded tip, steepens by degrees. So its bend is carried on to the cliff. */
+static bool breaks_from_flank(const clv_transect *line, size_t flank, size_t cliff) {
+    size_t above = flank >= 8 ? 4 : 2; /* stations */
+    double descent = clv_descent_at(line, flank),
+           upper = flank >= above ? clv_descent_at(line, flank - above) : 0;
+    double bend = fmax(0, descent - upper) * (double)(cliff - flank) / (double)above;
+    double expected = upper >= gentlest_flank ? fmin(descent + bend, steepest_flank) : steepest_flank;
+    return descent >= gentlest_flank && descent <= steepest_flank &&
+           clv_descent_at(line, cliff) > expected + least_brink;
+}
+
 /* A smooth flank that turns much steeper, just before the foot. Between rough grains that means nothing. */
 static void find_brink(const clv_relief *relief, const clv_transects *transects, clv_transect *line) {
     const size_t clear = 4; /* stations, whose squares then do not overlap */
@@ -249,9 +291,8 @@ static void find_brink(const clv_relief *relief, const clv_transects *transects,
         cliff < line->foot && (line->foot < line->count ? line->foot <= cliff + 2 * clear
                                                         : clv_descent_at(line, cliff) > steepest_flank);
     for (size_t back = clear; ends_flank && back <= 2 * clear && back <= cliff; back++) {
-        double flank = clv_descent_at(line, cliff - back);
-        if (line->stations[cliff - back].roughness <= transects->bare_roughness && flank >= gentlest_flank &&
-            flank <= steepest_flank && clv_descent_at(line, cliff) > flank + least_brink) {
+        if (line->stations[cliff - back].roughness <= transects->bare_roughness &&
+            breaks_from_flank(line, cliff - back, cliff)) {
             line->brink = top_of_cliff(relief, &line->stations[cliff], line->outwards, transects->reach);
             return;
         }
@@ -275,7 +316,7 @@ bool clv_walk_transects(const clv_relief *relief, clv_transects *transects, clv_
              &transects->lines[i]);
     }
     keep_those_on_flanks(transects);
-    if (!relief->ends_on_table && is_one_sided(transects)) {
+    if (!relief->ends_on_table && is_one_sided(transects) && is_table_far_out(transects)) {
         take_off_tilt(transects);
     }
     gauge_bareness(relief, transects);
