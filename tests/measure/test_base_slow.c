@@ -226,6 +226,7 @@ TEST(a_concave_toe_is_no_bow_of_the_table) {
     for (size_t i = 0; i < CLV_COUNT_OF(scenes); i++) {
         assert_flank_and_height(scenes[i], CLV_RECORD_CLOUD, CLV_HEAP_ROUND);
     }
+    assert_flank_and_height(scenes[2], CLV_RECORD_CLOUD, CLV_HEAP_RIDGE);
 }
 
 TEST(a_flank_that_steepens_by_degrees_ends_in_no_cliff) {

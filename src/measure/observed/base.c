@@ -66,22 +66,24 @@ static slope slope_from(const clv_transects *transects, const clv_transect *line
 /* The steepest that the table's own waves may be, from the far stations. Waves also rise, and a dome is
  * steepest at the end of the record. A profile that comes down to z = 0 is taken to have no dome. */
 static double waviness(const clv_relief *relief, const clv_transects *transects) {
+    /* Among the stations of many transects, noise alone reaches further. */
+    double unmistakable = transects->count > 2 ? 1.6 * sure : sure;
     size_t count = 0;
-    double rise = 0, dome = 0;
+    double rise = 0, ends[CLV_TRANSECTS] = {0};
     for (const clv_transect *line = transects->lines; line < transects->lines + transects->count; line++) {
-        double last = 0;
         for (size_t i = line->foot; i < line->count; i++) {
             if (line->stations[i].bare) {
                 slope here = slope_from(transects, line, i);
-                rise = fmax(rise, -here.descent - sure * here.error);
+                rise = fmax(rise, -here.descent - unmistakable * here.error);
                 transects->scratch[count] = here.descent * here.descent - here.error * here.error;
                 count += i >= line->far;
-                last = here.descent;
+                ends[line - transects->lines] = here.descent;
             }
         }
-        dome = relief->ends_on_table ? 0 : fmax(dome, last);
     }
     double waves = sqrt(fmax(0, clv_median(transects->scratch, count)));
+    clv_sort_numbers(ends, transects->count);
+    double dome = relief->ends_on_table ? 0 : ends[3 * transects->count / 4];
     return fmin(fmin(steepest_waves, wave_crest * waves), fmax(wave_crest * rise, dome));
 }
 
