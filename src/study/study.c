@@ -12,6 +12,10 @@
 /* Above this, threads inside a run pay well, and runs side by side would only multiply the memory. */
 enum { SIDE_BY_SIDE_GRAINS_MAX = 100000 };
 
+/* Up to this, a step is too short for a second thread to gain much, so even the engines of one seed go side
+ * by side. Each keeps an equal share of the threads to its end, so that their times can be compared. */
+enum { ONE_SEED_SIDE_BY_SIDE_GRAINS_MAX = 2000 };
+
 typedef struct wave {
     clv_study *study;
     size_t *jobs;
@@ -114,9 +118,9 @@ static bool run_job(void *context, size_t index, const clv_progress *progress, c
     return ok || clv_fail_at(error, "%s: ", named.name);
 }
 
-/* A single seed gives each engine the whole machine, so that the times beside each other are clean. */
 static int count_workers(const clv_study *study, size_t job_count) {
-    if (study->options.seeds == 1 || study->model->grain_count > SIDE_BY_SIDE_GRAINS_MAX) {
+    size_t most = study->options.seeds == 1 ? ONE_SEED_SIDE_BY_SIDE_GRAINS_MAX : SIDE_BY_SIDE_GRAINS_MAX;
+    if (study->model->grain_count > most) {
         return 1;
     }
     return job_count < (size_t)study->options.threads ? (int)job_count : study->options.threads;
