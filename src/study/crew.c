@@ -20,12 +20,14 @@ typedef struct crew {
     size_t count, started, finished;
     int working;
     bool stopped;
+    size_t first_cancelled; /* once it has stopped, the tasks before this one still run to their ends */
     clv_error *error;
 } crew;
 
 typedef struct worker {
     crew *team;
     pthread_t thread;
+    size_t task;
     char activity[ACTIVITY_SIZE];
     double fraction;
 } worker;
@@ -35,13 +37,16 @@ static bool note_progress(void *context, const char *activity, double fraction) 
     pthread_mutex_lock(&self->team->lock);
     snprintf(self->activity, sizeof self->activity, "%s", activity);
     self->fraction = fraction;
-    bool go_on = !self->team->stopped;
+    bool go_on = !self->team->stopped || self->task < self->team->first_cancelled;
     pthread_mutex_unlock(&self->team->lock);
     return go_on;
 }
 
 /* A task may fail to save itself once it is interrupted, and that must not pass for a clean stop. */
-static void stop(crew *team, const clv_error *cause) {
+static void stop(crew *team, size_t first_cancelled, const clv_error *cause) {
+    if (!team->stopped || first_cancelled < team->first_cancelled) {
+        team->first_cancelled = first_cancelled;
+    }
     if (!team->stopped || (team->error->status == CLV_INTERRUPTED && cause->status != CLV_INTERRUPTED)) {
         team->stopped = true;
         *team->error = *cause;
@@ -54,7 +59,7 @@ static void *work(void *context) {
     uselocale(team->locale);
     pthread_mutex_lock(&team->lock);
     while (!team->stopped && team->started < team->count) {
-        size_t index = team->started++;
+        size_t index = self->task = team->started++;
         pthread_mutex_unlock(&team->lock);
         clv_error error;
         bool ok = team->task(team->context, index, &(clv_progress){note_progress, self}, &error);
@@ -63,7 +68,7 @@ static void *work(void *context) {
         self->fraction = 0;
         self->activity[0] = '\0';
         if (!ok) {
-            stop(team, &error);
+            stop(team, index, &error);
         }
     }
     team->working--;
@@ -89,7 +94,7 @@ static void report(crew *team, const worker *workers, int count, const clv_progr
     bool go_on = clv_report_progress(progress, activities, done / (double)team->count, &error);
     pthread_mutex_lock(&team->lock);
     if (!go_on) {
-        stop(team, &error);
+        stop(team, 0, &error);
     }
 }
 

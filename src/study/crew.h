@@ -7,6 +7,7 @@
 
 typedef bool clv_task(void *context, size_t index, const clv_progress *progress, clv_error *error);
 
-/* Tasks start in order of index. The first to fail stops the others, and gives the error. */
+/* Tasks start in order of index. The first to fail gives the error, and stops those after it. Earlier ones
+ * run to their ends, as they would have done one at a time. */
 bool clv_run_side_by_side(clv_task *task, void *context, size_t count, int workers,
                           const clv_progress *progress, clv_error *error);

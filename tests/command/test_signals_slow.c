@@ -18,7 +18,7 @@ static int run_unbroken(void **state) {
     (void)state;
     scratch_file("small.yaml", "grains: {source: sphere, size: 10 mm, count: 60}\n"
                                "material: {young: 1 MPa, rolling_friction: 0.3}\n"
-                               "experiment: {radius: 25 mm, duration: 4}\n"
+                               "experiment: {radius: 25 mm, duration: 50}\n"
                                "output: {runs: none}\n");
     /* `sh await PROCESS COUNT` returns once it and its children have that many threads with some CPU time. */
     scratch_file("await", "until [ $(for process in $1 $(cat /proc/$1/task/*/children); do\n"

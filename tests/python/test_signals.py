@@ -8,7 +8,7 @@ import pytest
 import colluvia
 from support import SMALL, children, hashes, start_python
 
-KEYS = {**SMALL, "experiment.duration": 4}
+KEYS = {**SMALL, "experiment.duration": 50}  # long enough to be caught under way on a fast machine
 RUN = f"colluvia.run(set={KEYS}, threads=1, out='out', progress=progress)"
 SWEEP = (f"colluvia.sweep(set={KEYS}, vary={{'material.friction': [0.4, 0.5]}}, engines='dem', threads=2, "
          "out='out', progress=progress)")
