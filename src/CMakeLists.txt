@@ -13,19 +13,18 @@ clv_room(io io clv_model clv_state PkgConfig::JANSSON PkgConfig::ZLIB)
 clv_room(water water clv_model clv_state clv_neighbours)
 clv_room(measure measure clv_model clv_state clv_neighbours)
 
-clv_room(scenario scenario clv_model clv_io PkgConfig::YAML)
-clv_room(bullet bullet clv_engine clv_shim)
-clv_room(dem dem clv_engine clv_neighbours clv_water)
-clv_room(heightfield heightfield clv_engine)
-# GCC will not vectorise a choice between two floats while it might raise a flag. This changes no result.
-target_compile_options(clv_heightfield PRIVATE -fno-trapping-math)
-# For `#pragma omp simd`, which needs no OpenMP library.
-target_compile_options(clv_heightfield PRIVATE -fopenmp-simd)
+clv_room(engines engines clv_engine clv_shim clv_neighbours clv_water clv_measure)
+# GCC will not vectorise a choice between two floats while it might raise a flag; this changes no result. The
+# second option is for `#pragma omp simd`, which needs no OpenMP library.
+file(GLOB_RECURSE heightfield_sources CONFIGURE_DEPENDS engines/heightfield/*.c)
+set_property(SOURCE ${heightfield_sources} APPEND PROPERTY COMPILE_OPTIONS -fno-trapping-math -fopenmp-simd)
 
-clv_room(run run clv_bullet clv_dem clv_heightfield clv_measure)
+clv_room(scenario scenario clv_engines clv_io PkgConfig::YAML)
+clv_room(record record clv_engine clv_measure)
+clv_room(run run clv_engines clv_record)
 
 clv_room(study study clv_run clv_scenario clv_io)
-clv_room(report report clv_io clv_measure PkgConfig::PNG)
+clv_room(report report clv_engines clv_io clv_measure PkgConfig::PNG)
 include(../cmake/Embed.cmake)
 
 clv_room(verify verify clv_study clv_report)

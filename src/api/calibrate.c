@@ -24,16 +24,16 @@ typedef struct work {
 static bool choose_engine(const clv_options *options, clv_calibration *calibration, clv_error *error) {
     const clv_parameter *key = clv_key_named(calibration->key);
     bool engines[CLV_ENGINE_COUNT] = {0};
-    if (!options->values[CLV_OPTION_ENGINES].given || clv_options_leave_engine_open(options)) {
-        unsigned users = key ? key->engines : 0;
-        calibration->engine = users == 1U << CLV_CA       ? CLV_CA
-                              : users == 1U << CLV_BULLET ? CLV_BULLET
-                                                          : CLV_DEM;
-        return true;
+    bool is_open = !options->values[CLV_OPTION_ENGINES].given || clv_options_leave_engine_open(options);
+    bool ok = is_open || clv_options_engines(options, engines, error);
+    calibration->engine = clv_default_engine(NULL)->id;
+    for (clv_engine_id engine = 0; engine < CLV_ENGINE_COUNT; engine++) {
+        if (is_open ? key && key->engines == 1U << engine : engines[engine]) {
+            calibration->engine = engine;
+        }
     }
-    bool ok = clv_options_engines(options, engines, error);
-    calibration->engine = engines[CLV_BULLET] ? CLV_BULLET : engines[CLV_DEM] ? CLV_DEM : CLV_CA;
-    return ok && (clv_count_engines(engines) == 1 || clv_refuse(error, "a calibration is of one engine"));
+    return ok && (is_open || clv_count_engines(engines) == 1 ||
+                  clv_refuse(error, "a calibration is of one engine"));
 }
 
 static bool read_options(const clv_commission *commission, clv_calibration *calibration, clv_error *error) {

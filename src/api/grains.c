@@ -1,10 +1,10 @@
-/* clv_grains: from paths to a survey, and from the survey to its texts and its folder. */
+/* clv_grains: from paths to a report, and from the report to its texts and its folder. */
 #include "api/grains_folder.h"
 #include "api/options.h"
-#include "io/survey_csv.h"
-#include "io/survey_json.h"
+#include "io/grain_report_csv.h"
+#include "io/grain_report_json.h"
 #include "model/keys.h"
-#include "report/survey_table.h"
+#include "report/grain_report_table.h"
 
 enum { SYNTHETIC_TRIANGLES = 1000 };
 
@@ -15,8 +15,8 @@ static const char OPTIONS[] =
 typedef struct work {
     const clv_options *options;
     clv_progress progress;
-    clv_survey survey;
-    clv_surveyor surveyor;
+    clv_grain_report report;
+    clv_grain_reporter reporter;
     clv_mesh_export meshes;
     clv_output output;
 } work;
@@ -72,24 +72,24 @@ static bool generate(const work *job, clv_error *error) {
     }
     clv_synthetic_options form = {values[CLV_OPTION_ELONGATION].number, values[CLV_OPTION_FLATNESS].number,
                                   values[CLV_OPTION_ANGULARITY].number, SYNTHETIC_TRIANGLES};
-    return clv_survey_generate(&job->surveyor, &form, (uint64_t)values[CLV_OPTION_SEED].number,
-                               (size_t)values[CLV_OPTION_GENERATE].number, size, error);
+    return clv_grain_report_generate(&job->reporter, &form, (uint64_t)values[CLV_OPTION_SEED].number,
+                                     (size_t)values[CLV_OPTION_GENERATE].number, size, error);
 }
 
 static bool load(work *job, const char *const *paths, size_t count, clv_error *error) {
     const clv_value *unit = &job->options->values[CLV_OPTION_UNIT];
-    job->survey = (clv_survey){.unit_name = unit->text, .unit = unit->number};
-    return count == 0 ? generate(job, error) : clv_survey_load(&job->surveyor, paths, count, error);
+    job->report = (clv_grain_report){.unit_name = unit->text, .unit = unit->number};
+    return count == 0 ? generate(job, error) : clv_grain_report_load(&job->reporter, paths, count, error);
 }
 
 static bool is_accepted(const work *job) {
-    const clv_scan_set *set = &job->survey.set;
+    const clv_scan_set *set = &job->report.set;
     return set->refusal_count == 0 || (set->count > 0 && clv_options_flag(job->options, CLV_OPTION_SKIP_BAD));
 }
 
 /* A lone refusal that ends the work is told as its error instead. */
 static bool warn(work *job, clv_error *error) {
-    clv_scan_set *set = &job->survey.set;
+    clv_scan_set *set = &job->report.set;
     bool accepted = is_accepted(job);
     for (size_t i = 0; (accepted || set->refusal_count > 1) && i < set->refusal_count; i++) {
         clv_notes_add(&set->warnings, "%s %s: %s", accepted ? "left out" : "refused", set->refusals[i].file,
@@ -100,7 +100,7 @@ static bool warn(work *job, clv_error *error) {
 }
 
 static bool refuse(const work *job, clv_error *error) {
-    const clv_scan_set *set = &job->survey.set;
+    const clv_scan_set *set = &job->report.set;
     if (set->refusal_count == 1) {
         clv_error_set(error, CLV_BAD_INPUT, "%s: %s", set->refusals[0].file, set->refusals[0].reason);
     } else {
@@ -124,7 +124,7 @@ static bool fit(const work *job, clv_error *error) {
         .spheres = (int)values[CLV_OPTION_SPHERES].number,
         .clump_tolerance = values[CLV_OPTION_CLUMP_TOLERANCE].number,
     };
-    return !wanted || clv_survey_fit(&job->surveyor, options, error);
+    return !wanted || clv_grain_report_fit(&job->reporter, options, error);
 }
 
 static bool present(const work *job, clv_results **results, clv_error *error) {
@@ -133,17 +133,18 @@ static bool present(const work *job, clv_results **results, clv_error *error) {
         return false;
     }
     clv_text *texts = (*results)->texts;
-    clv_write_survey_table(&job->survey, &texts[CLV_FORMAT_TEXT]);
-    clv_write_survey_csv(&job->survey, &texts[CLV_FORMAT_CSV]);
+    clv_write_grain_report_table(&job->report, &texts[CLV_FORMAT_TEXT]);
+    clv_write_grain_report_csv(&job->report, &texts[CLV_FORMAT_CSV]);
     return clv_text_check(&texts[CLV_FORMAT_TEXT], error) && clv_text_check(&texts[CLV_FORMAT_CSV], error) &&
-           clv_write_survey_json(&job->survey, &texts[CLV_FORMAT_JSON], error);
+           clv_write_grain_report_json(&job->report, &texts[CLV_FORMAT_JSON], error);
 }
 
-static bool survey(work *job, const char *const *paths, size_t count, clv_results **results,
+static bool report(work *job, const char *const *paths, size_t count, clv_results **results,
                    clv_error *error) {
-    job->surveyor = (clv_surveyor){&job->survey, clv_options_threads(job->options), &job->progress};
+    job->reporter = (clv_grain_reporter){&job->report, clv_options_threads(job->options), &job->progress};
     if (!check_request(job->options, count, error) || !open_folder(job, paths, count, error) ||
-        !load(job, paths, count, error) || !warn(job, error) || !clv_survey_describe(&job->surveyor, error)) {
+        !load(job, paths, count, error) || !warn(job, error) ||
+        !clv_grain_report_describe(&job->reporter, error)) {
         return false;
     }
     if (!is_accepted(job)) {
@@ -152,9 +153,9 @@ static bool survey(work *job, const char *const *paths, size_t count, clv_result
     if (!job->options->values[CLV_OPTION_OUT].given) {
         return fit(job, error) && present(job, results, error);
     }
-    return fit(job, error) && clv_register_scans(paths, count, &job->survey.set, &job->output, error) &&
+    return fit(job, error) && clv_register_scans(paths, count, &job->report.set, &job->output, error) &&
            present(job, results, error) &&
-           clv_fill_grains_folder(&job->surveyor, job->options, &job->output, job->meshes, *results, error);
+           clv_fill_grains_folder(&job->reporter, job->options, &job->output, job->meshes, *results, error);
 }
 
 clv_status clv_grains(const char *const *paths, size_t path_count, const clv_options *options,
@@ -164,8 +165,8 @@ clv_status clv_grains(const char *const *paths, size_t path_count, const clv_opt
     work job = {.options = options, .progress = clv_options_progress(options), .output = {.lock = -1}};
     bool ok = clv_call_has(&call, clv_none_is_null(paths, path_count) && options && results) &&
               clv_options_admit(options, __func__, OPTIONS, &call.error) &&
-              survey(&job, paths, path_count, results, &call.error);
+              report(&job, paths, path_count, results, &call.error);
     clv_output_close(&job.output);
-    clv_survey_free(&job.survey);
+    clv_grain_report_free(&job.report);
     return clv_call_end(&call, ok);
 }

@@ -3,38 +3,39 @@
 #include <stdio.h>
 
 #include "base/memory.h"
+#include "io/grain_report_csv.h"
 #include "io/relocation.h"
 #include "io/scan_files.h"
-#include "io/survey_csv.h"
-#include "report/contact_sheet.h"
-#include "report/survey_figures.h"
+#include "report/grain_gallery.h"
+#include "report/grain_report_figures.h"
 
 /* Numbered files in a folder of their own. */
 typedef struct series {
     const char *folder, *activity; /* the folder ends in a slash */
-    bool (*make)(const clv_surveyor *work, size_t index, clv_path *name, clv_text *file, clv_error *error);
+    bool (*make)(const clv_grain_reporter *work, size_t index, clv_path *name, clv_text *file,
+                 clv_error *error);
 } series;
 
-static bool make_sheet(const clv_surveyor *work, size_t index, clv_path *name, clv_text *file,
+static bool make_sheet(const clv_grain_reporter *work, size_t index, clv_path *name, clv_text *file,
                        clv_error *error) {
     snprintf(name->string, sizeof name->string, "sheet_%04zu.svg", index + 1);
-    return clv_draw_contact_sheet(work->survey, index, work->threads, file, error);
+    return clv_draw_grain_gallery(work->report, index, work->threads, file, error);
 }
 
-static bool make_repaired(const clv_surveyor *work, size_t index, clv_path *name, clv_text *file,
+static bool make_repaired(const clv_grain_reporter *work, size_t index, clv_path *name, clv_text *file,
                           clv_error *error) {
     snprintf(name->string, sizeof name->string, "%s.repaired.ply",
-             clv_numbered_name(work->survey, index).string);
-    clv_write_scan_ply(&work->survey->set.scans[index], file);
+             clv_numbered_name(work->report, index).string);
+    clv_write_scan_ply(&work->report->set.scans[index], file);
     return clv_text_check(file, error);
 }
 
-static bool make_synthetic(const clv_surveyor *work, size_t index, clv_path *name, clv_text *file,
+static bool make_synthetic(const clv_grain_reporter *work, size_t index, clv_path *name, clv_text *file,
                            clv_error *error) {
-    const clv_scan *scan = &work->survey->set.scans[index];
+    const clv_scan *scan = &work->report->set.scans[index];
     char title[128];
     snprintf(title, sizeof title, "Colluvia synthetic grain %zu, generated and not scanned; unit: %s",
-             index + 1, work->survey->unit_name);
+             index + 1, work->report->unit_name);
     snprintf(name->string, sizeof name->string, "%s", scan->file);
     return clv_write_scan_stl(scan, title, file, error);
 }
@@ -47,7 +48,7 @@ static const series mesh_series[] = {
 
 static const struct {
     const char *name;
-    bool (*make)(const clv_survey *survey, clv_text *file, clv_error *error);
+    bool (*make)(const clv_grain_report *report, clv_text *file, clv_error *error);
 } figures[] = {
     {"grading.svg", clv_draw_grading},
     {"grading.csv", clv_tabulate_grading},
@@ -92,8 +93,8 @@ bool clv_register_scans(const char *const *paths, size_t path_count, clv_scan_se
     return ok;
 }
 
-static bool write_series(const clv_surveyor *work, const char *parent, const series *files, size_t count,
-                         clv_error *error) {
+static bool write_series(const clv_grain_reporter *work, const char *parent, const series *files,
+                         size_t count, clv_error *error) {
     clv_path folder, name;
     bool ok = clv_join_path(parent, files->folder, &folder, error) && clv_make_folder(folder.string, error);
     for (size_t i = 0; ok && i < count; i++) {
@@ -106,12 +107,12 @@ static bool write_series(const clv_surveyor *work, const char *parent, const ser
     return ok;
 }
 
-static bool write_figures(const clv_survey *survey, const char *folder, clv_error *error) {
+static bool write_figures(const clv_grain_report *report, const char *folder, clv_error *error) {
     bool ok = true;
     for (size_t i = 0; ok && i < CLV_COUNT_OF(figures); i++) {
         clv_text file = {0};
         ok =
-            figures[i].make(survey, &file, error) && clv_write_file_in(folder, figures[i].name, &file, error);
+            figures[i].make(report, &file, error) && clv_write_file_in(folder, figures[i].name, &file, error);
         clv_text_free(&file);
     }
     return ok;
@@ -140,19 +141,19 @@ static bool is_other_mesh(const void *written, const char *name) {
     return false;
 }
 
-bool clv_fill_grains_folder(const clv_surveyor *work, const clv_options *options, clv_output *output,
+bool clv_fill_grains_folder(const clv_grain_reporter *work, const clv_options *options, clv_output *output,
                             clv_mesh_export meshes, clv_results *results, clv_error *error) {
-    const clv_survey *survey = work->survey;
+    const clv_grain_report *report = work->report;
     const char *folder = output->staging.string;
     const clv_delivery delivery = {.part = CLV_PART_GRAINS,
                                    .index = "grains.json",
                                    .keeps = is_other_mesh,
                                    .context = &mesh_series[meshes]};
-    size_t mesh_count = meshes == CLV_REPAIRED_MESHES ? survey->mesh_file_count : survey->set.count;
+    size_t mesh_count = meshes == CLV_REPAIRED_MESHES ? report->mesh_file_count : report->set.count;
     bool ok =
-        clv_output_stage(output, error) && write_figures(survey, folder, error) &&
+        clv_output_stage(output, error) && write_figures(report, folder, error) &&
         (meshes == CLV_NO_MESHES || write_series(work, folder, &mesh_series[meshes], mesh_count, error)) &&
-        write_series(work, folder, &sheets, clv_contact_sheet_pages(survey), error) &&
+        write_series(work, folder, &sheets, clv_grain_gallery_pages(report), error) &&
         clv_write_file_in(folder, "grains.csv", &results->texts[CLV_FORMAT_CSV], error) &&
         clv_write_file_in(folder, delivery.index, &results->texts[CLV_FORMAT_JSON], error) &&
         clv_deliver(output, &delivery, options, error);

@@ -3,7 +3,7 @@
 
 #include "api/delivery.h"
 #include "api/results.h"
-#include "study/survey.h"
+#include "study/grain_report.h"
 
 typedef enum clv_mesh_export { CLV_NO_MESHES, CLV_REPAIRED_MESHES, CLV_SYNTHETIC_MESHES } clv_mesh_export;
 
@@ -16,6 +16,6 @@ bool clv_open_grains_folder(const clv_options *options, const char *const *paths
 bool clv_register_scans(const char *const *paths, size_t path_count, clv_scan_set *set, clv_output *output,
                         clv_error *error);
 
-/* Replaces what an earlier survey wrote there, and adds a line to the results' table. */
-bool clv_fill_grains_folder(const clv_surveyor *work, const clv_options *options, clv_output *output,
+/* Replaces what an earlier report wrote there, and adds a line to the results' table. */
+bool clv_fill_grains_folder(const clv_grain_reporter *work, const clv_options *options, clv_output *output,
                             clv_mesh_export meshes, clv_results *results, clv_error *error);

@@ -5,6 +5,7 @@
 
 #include "base/cores.h"
 #include "base/memory.h"
+#include "engines/registry.h"
 #include "model/keys.h"
 
 static const char *const shape_words[] = {"sphere", "clump", "hull", "mesh", "parts", "all", NULL};
@@ -235,7 +236,7 @@ bool clv_options_leave_engine_open(const clv_options *options) {
 bool clv_options_engines(const clv_options *options, bool engines[CLV_ENGINE_COUNT], clv_error *error) {
     static const clv_parameter engine = {"engine", CLV_CHOICE, .words = clv_engine_names};
     if (clv_options_leave_engine_open(options)) {
-        engines[CLV_DEM] = true;
+        engines[clv_default_engine(NULL)->id] = true;
         return true;
     }
     char list[128];

@@ -4,7 +4,7 @@
 #include "api/call.h"
 #include "base/archive.h"
 #include "base/progress.h"
-#include "model/parameter.h"
+#include "model/keys.h"
 
 typedef enum clv_option {
     CLV_OPTION_THREADS,

@@ -93,9 +93,8 @@ void clv_simulation_destroy(clv_simulation *simulation) {
 clv_status clv_simulation_get(clv_simulation *simulation, const char *name, double *number) {
     clv_call call;
     clv_call_begin_for_number(&call, number);
-    return clv_call_end(&call,
-                        clv_call_has(&call, simulation && name && number) &&
-                            clv_read_gauge(&simulation->stepper.course.runner, name, number, &call.error));
+    return clv_call_end(&call, clv_call_has(&call, simulation && name && number) &&
+                                   clv_read_gauge(&simulation->stepper.run, name, number, &call.error));
 }
 
 clv_status clv_simulation_read(clv_simulation *simulation, const char *name, double *values, size_t capacity,
@@ -104,9 +103,8 @@ clv_status clv_simulation_read(clv_simulation *simulation, const char *name, dou
     clv_call_begin(&call);
     clv_array array = {.capacity = capacity};
     array.values = values;
-    bool ok =
-        clv_call_has(&call, simulation && name) &&
-        clv_read_array(&simulation->stepper.course.runner, &simulation->readings, name, &array, &call.error);
+    bool ok = clv_call_has(&call, simulation && name) &&
+              clv_read_array(&simulation->stepper.run, &simulation->readings, name, &array, &call.error);
     if (rows) {
         *rows = array.rows;
     }
@@ -118,11 +116,11 @@ clv_status clv_simulation_read(clv_simulation *simulation, const char *name, dou
 
 static bool measure(clv_simulation *simulation, clv_results **results, clv_error *error) {
     clv_heap heap;
-    if (!clv_read_heap(&simulation->stepper.course.runner, &simulation->readings, &heap, error)) {
+    if (!clv_read_heap(&simulation->stepper.run, &simulation->readings, &heap, error)) {
         return false;
     }
     json_t *figures = clv_json_set(clv_heap_json(&heap), "angle_is_input",
-                                   json_boolean(!simulation->stepper.course.run->shapes));
+                                   json_boolean(simulation->stepper.run.engine.type->can.angle_is_input));
     clv_heap_free(&heap);
     return clv_results_of_json(figures, results, error);
 }

@@ -41,17 +41,17 @@ static bool tell_observers(clv_simulation *simulation, clv_error *error) {
 }
 
 static bool report(const clv_simulation *simulation, clv_error *error) {
-    const clv_runner *runner = &simulation->stepper.course.runner;
+    const clv_simulation_run *run = &simulation->stepper.run;
     const clv_progress progress = clv_options_progress(simulation->listeners);
-    bool is_in_stage = runner->doing && !simulation->stepper.has_ended;
-    return clv_report_progress(&progress, is_in_stage ? runner->doing : "stepping",
-                               is_in_stage ? runner->fraction : -1, error);
+    bool is_in_stage = run->doing && !simulation->stepper.has_ended;
+    return clv_report_progress(&progress, is_in_stage ? run->doing : "stepping",
+                               is_in_stage ? run->fraction : -1, error);
 }
 
 static bool has_arrived(const clv_stepper *stepper, aim goal, size_t last_step) {
     switch (goal) {
     case RELEASE:
-        return stepper->course.runner.state.recording;
+        return stepper->run.state.recording;
     case STEPS:
         return clv_steps_taken(stepper) == last_step;
     default:
@@ -65,7 +65,7 @@ static bool go(clv_simulation *simulation, aim goal, uint64_t steps, clv_error *
     const bool had_ended = stepper->has_ended;
     bool ok = true;
     simulation->is_stepping = true;
-    stepper->course.begun_s += clv_wall_seconds() - simulation->idle_since_s;
+    stepper->run.begun_s += clv_wall_seconds() - simulation->idle_since_s;
     while (ok && stepper->has_ended == had_ended && !has_arrived(stepper, goal, last_step)) {
         simulation->readings.fresh = 0;
         if (!clv_stepper_go(stepper, next_pause(simulation, last_step), error)) {

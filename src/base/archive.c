@@ -142,6 +142,7 @@ static unsigned enter_chunk(clv_archive *archive, const char *name, unsigned new
                                       "this one reads up to %u",
                                       name, head.version, newest);
     }
+    archive->version = head.version;
     archive->at = archive->chunk + sizeof head;
     archive->stop = archive->at + head.length;
     return archive->failed ? 0 : head.version;

@@ -15,7 +15,8 @@
 typedef struct clv_member {
     const char *name;
     char type;
-    size_t offset, size;
+    size_t offset, size; /* a retired column has no size */
+    unsigned since;      /* the first version of its chunk that has it; 0 for all */
 } clv_member;
 
 typedef struct clv_layout {
@@ -33,18 +34,24 @@ typedef struct clv_layout {
     CLV_STORED_AS(int32_t, 'i'), CLV_STORED_AS(uint32_t, 'I'), CLV_STORED_AS(int64_t, 'q'),                  \
     CLV_STORED_AS(uint64_t, 'Q'))
 
-/* A number, a vector or an array of them, also inside another member. A member that is renamed keeps its old
- * name through CLV_MEMBER_AS. One that a file lacks is left as it is, and an array may have grown. */
-#define CLV_MEMBER_AS(name, type, member)                                                                    \
-    {name, CLV_STORED_TYPE(&((type *)0)->member), offsetof(type, member), sizeof(((type *)0)->member)}
+/* A number, a vector or an array of them, also inside another member. An array may have grown since the file
+ * was written. CLV_MEMBER stores a member under its own name, so one that is renamed must keep the old name
+ * through CLV_MEMBER_AS. A file that lacks a column is refused, unless its chunk is older than the version
+ * in CLV_MEMBER_SINCE; the member is then left as it is. */
+#define CLV_MEMBER_SINCE(version, name, type, member)                                                        \
+    {name, CLV_STORED_TYPE(&((type *)0)->member), offsetof(type, member), sizeof(((type *)0)->member), version}
+#define CLV_MEMBER_AS(name, type, member) CLV_MEMBER_SINCE(0, name, type, member)
 #define CLV_MEMBER(type, member) CLV_MEMBER_AS(#member, type, member)
+
+/* A column of earlier versions, which is skipped in loading and no longer written. */
+#define CLV_RETIRED_MEMBER(name) {name, 0, 0, 0, 0}
 
 #define CLV_LAYOUT(type, ...)                                                                                \
     {(const clv_member[]){__VA_ARGS__}, sizeof((const clv_member[]){__VA_ARGS__}) / sizeof(clv_member),      \
      sizeof(type)}
 
 /* For a table of bare numbers or vectors. */
-#define CLV_PLAIN_LAYOUT(type) CLV_LAYOUT(type, {"value", CLV_STORED_TYPE((type *)0), 0, sizeof(type)})
+#define CLV_PLAIN_LAYOUT(type) CLV_LAYOUT(type, {"value", CLV_STORED_TYPE((type *)0), 0, sizeof(type), 0})
 // clang-format on
 
 extern const clv_layout clv_doubles, clv_floats, clv_vectors, clv_octets, clv_words32, clv_words64;
@@ -55,8 +62,9 @@ typedef struct clv_archive {
     bool failed;
     clv_error error;
     clv_text bytes;
-    size_t chunk;    /* where the present chunk starts; 0 before the first */
-    size_t at, stop; /* of its tables, in loading */
+    size_t chunk;     /* where the present chunk starts; 0 before the first */
+    unsigned version; /* of that chunk, in loading */
+    size_t at, stop;  /* of its tables, in loading */
 } clv_archive;
 
 /* Takes the bytes, and checks every chunk's length and checksum. The message leaves out the path. */

@@ -12,6 +12,8 @@ const clv_layout clv_octets = CLV_PLAIN_LAYOUT(uint8_t);
 const clv_layout clv_words32 = CLV_PLAIN_LAYOUT(uint32_t);
 const clv_layout clv_words64 = CLV_PLAIN_LAYOUT(uint64_t);
 
+enum { COLUMNS_MAX = 64 };
+
 typedef struct table_head {
     const char *name;
     uint64_t rows;
@@ -40,12 +42,17 @@ static void put_column(clv_archive *archive, const clv_member *member, size_t st
 
 static bool put_table(clv_archive *archive, const char *name, const clv_layout *layout, const void *items,
                       uint64_t rows) {
-    const uint32_t columns = (uint32_t)layout->member_count;
+    uint32_t columns = 0;
+    for (size_t i = 0; i < layout->member_count; i++) {
+        columns += layout->members[i].size > 0;
+    }
     put_name(archive, name);
     clv_text_append(&archive->bytes, &rows, sizeof rows);
     clv_text_append(&archive->bytes, &columns, sizeof columns);
-    for (size_t i = 0; i < columns; i++) {
-        put_column(archive, &layout->members[i], layout->stride, items, rows);
+    for (size_t i = 0; i < layout->member_count; i++) {
+        if (layout->members[i].size > 0) {
+            put_column(archive, &layout->members[i], layout->stride, items, rows);
+        }
     }
     return true;
 }
@@ -108,7 +115,9 @@ static void tidy(const clv_member *member, char *value) {
     }
 }
 
-static bool take_column(clv_archive *archive, const table_head *head, const clv_layout *layout, char *items) {
+/* Marks the member that it fills in `found`. */
+static bool take_column(clv_archive *archive, const table_head *head, const clv_layout *layout, char *items,
+                        bool *found) {
     const char *name = take_name(archive);
     char type = 0;
     uint32_t size = 0;
@@ -117,11 +126,16 @@ static bool take_column(clv_archive *archive, const table_head *head, const clv_
         return refuse_table(archive, head->name, "is cut short");
     }
     const clv_member *member = find_member(layout, name);
+    if (member && member->size == 0) {
+        archive->at += head->rows * size;
+        return true;
+    }
     if (!member || member->type != type || member->size < size) {
         refuse_table(archive, head->name, "has a column that this version does not know");
         clv_error_append(&archive->error, ", '%.60s'", name);
         return false;
     }
+    found[member - layout->members] = true;
     for (size_t row = 0; row < head->rows; row++) {
         char *value = items + row * layout->stride + member->offset;
         take(archive, value, size);
@@ -132,8 +146,20 @@ static bool take_column(clv_archive *archive, const table_head *head, const clv_
 
 static bool take_columns(clv_archive *archive, const table_head *head, const clv_layout *layout,
                          void *items) {
+    bool found[COLUMNS_MAX] = {0};
+    if (layout->member_count > COLUMNS_MAX) {
+        return refuse_table(archive, head->name, "has too many columns");
+    }
     for (uint32_t i = 0; i < head->columns; i++) {
-        if (!take_column(archive, head, layout, items)) {
+        if (!take_column(archive, head, layout, items, found)) {
+            return false;
+        }
+    }
+    for (size_t i = 0; i < layout->member_count; i++) {
+        const clv_member *member = &layout->members[i];
+        if (!found[i] && member->size > 0 && member->since <= archive->version) {
+            refuse_table(archive, head->name, "lacks a column");
+            clv_error_append(&archive->error, ", '%s'", member->name);
             return false;
         }
     }

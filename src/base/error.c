@@ -8,6 +8,7 @@ void clv_error_set(clv_error *error, clv_status status, const char *format, ...)
     va_list arguments;
     va_start(arguments, format);
     error->status = status;
+    error->cause = CLV_CAUSE_OTHER;
     vsnprintf(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
 }

@@ -8,8 +8,8 @@ enum { CACHE_LINE = 64, LARGE_PAGE = 2 << 20 };
 
 static void *checked(void *memory, size_t count, size_t size, clv_error *error) {
     if (!memory) {
-        clv_error_set(error, CLV_FAILED, "out of memory (asked for %.0f MB)",
-                      (double)count * (double)size / 1e6);
+        (void)clv_fail_for(CLV_CAUSE_NO_MEMORY, error, "out of memory (asked for %.0f MB)",
+                           (double)count * (double)size / 1e6);
     }
     return memory;
 }

@@ -89,14 +89,14 @@ static json_t *json_of(search *look, const char *below, const char *name) {
     return json;
 }
 
-static void take_exhibit(search *look, const char *run, const json_t *exhibit) {
+static void take_dataset(search *look, const char *run, const json_t *dataset) {
     char name[256], head[256];
-    const json_t *columns = json_object_get(exhibit, "columns");
+    const json_t *columns = json_object_get(dataset, "columns");
     snprintf(head, sizeof head, "%s*",
              columns ? clv_string_at(json_array_get(columns, 0), "name") : "ncols ");
-    snprintf(name, sizeof name, "%s.%s", clv_string_at(exhibit, "name"), columns ? "csv" : "asc");
+    snprintf(name, sizeof name, "%s.%s", clv_string_at(dataset, "name"), columns ? "csv" : "asc");
     if (take(look, run, name, head) && !columns) {
-        snprintf(name, sizeof name, "%s.prj", clv_string_at(exhibit, "name"));
+        snprintf(name, sizeof name, "%s.prj", clv_string_at(dataset, "name"));
         take(look, run, name, "+([A-Z_])\\[*");
     }
 }
@@ -131,13 +131,13 @@ static void take_run(search *look, const char *run) {
     clv_text_free(&data);
     json_decref(replay);
 
-    json_t *exhibits = json_of(look, run, "exhibits.json");
+    json_t *datasets = json_of(look, run, "exhibits.json");
     if (take(look, run, "exhibits.json", "\\[*([[:space:]])" JSON_FROM("name"))) {
-        for (size_t i = 0; i < json_array_size(exhibits); i++) {
-            take_exhibit(look, run, json_array_get(exhibits, i));
+        for (size_t i = 0; i < json_array_size(datasets); i++) {
+            take_dataset(look, run, json_array_get(datasets, i));
         }
     }
-    json_decref(exhibits);
+    json_decref(datasets);
 }
 
 /* A sweep that was killed has runs that only its checkpoints know of. */

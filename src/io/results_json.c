@@ -57,7 +57,7 @@ static json_t *change_json(const clv_change *change) {
 }
 
 static json_t *difference_json(const clv_difference *difference) {
-    static const char *const causes[CLV_CAUSE_COUNT] = {"contact_model", "shape", "refinement"};
+    static const char *const causes[CLV_CONTRAST_COUNT] = {"contact_model", "shape", "refinement"};
     json_t *object = json_pack("{s:s, s:o, s:o, s:o, s:o}", "cause", causes[difference->cause], "from",
                                kind_json(&difference->from->kind), "to", kind_json(&difference->to->kind),
                                clv_field_names[CLV_FIELD_ANGLE], change_json(&difference->flank),

@@ -5,7 +5,7 @@
 #include "base/file.h"
 #include "io/ascii_grid.h"
 #include "io/csv.h"
-#include "io/exhibit_files.h"
+#include "io/dataset_files.h"
 #include "io/observation_json.h"
 #include "io/record_files.h"
 
@@ -63,7 +63,7 @@ bool clv_save_run_files(const clv_run_result *run, const char *folder, clv_error
     bool ok = clv_write_file_in(folder, CLV_SERIES_FILE, &series, error) &&
               (!run->heap.surface.heights || (clv_write_file_in(folder, CLV_SURFACE_FILE, &surface, error) &&
                                               clv_save_surface_json(&run->heap, folder, error))) &&
-              clv_save_exhibits(&run->exhibits, folder, error) && clv_save_record_files(run, folder, error);
+              clv_save_datasets(&run->datasets, folder, error) && clv_save_record_files(run, folder, error);
     clv_text_free(&series);
     clv_text_free(&surface);
     return ok;

@@ -55,9 +55,10 @@ static void add_cell(tally *t, clv_vec3 centre, double cell) {
 static void weigh(const clv_snapshot *snapshot, double floor, clv_heap *heap) {
     tally t = {.heap = heap};
     for (size_t i = 0; i < snapshot->grain_count; i++) {
-        if (!snapshot->grains[i].fixed) {
-            clv_vec3 at = snapshot->grains[i].position;
-            add_mass(&t, (clv_vec3){at.x, at.y, at.z - floor}, snapshot->grains[i].mass);
+        const clv_grain grain = clv_grain_at(snapshot, i);
+        if (!grain.fixed) {
+            add_mass(&t, (clv_vec3){grain.position.x, grain.position.y, grain.position.z - floor},
+                     grain.mass);
         }
     }
     const clv_grid *grid = &snapshot->surface;
@@ -81,11 +82,11 @@ static void weigh(const clv_snapshot *snapshot, double floor, clv_heap *heap) {
 
 static bool check_finite(const clv_snapshot *snapshot, clv_error *error) {
     for (size_t i = 0; i < snapshot->grain_count; i++) {
-        const clv_grain *grain = &snapshot->grains[i];
-        if (!isfinite(clv_length(grain->position) + clv_quat_length(grain->orientation) + grain->size) ||
-            grain->size <= 0) {
+        const clv_grain grain = clv_grain_at(snapshot, i);
+        if (!isfinite(clv_length(grain.position) + clv_quat_length(grain.orientation) + grain.size) ||
+            grain.size <= 0) {
             return clv_fail(error, "cannot measure the heap: grain %" PRIu64 " has no finite place and size",
-                            grain->id);
+                            grain.id);
         }
     }
     const clv_grid *grid = &snapshot->surface;
@@ -103,10 +104,10 @@ static double typical_size(const clv_snapshot *snapshot) {
     double volume = 0;
     double weighted_size = 0;
     for (size_t i = 0; i < snapshot->grain_count; i++) {
-        const clv_grain *grain = &snapshot->grains[i];
-        if (!grain->fixed) {
-            volume += clv_grain_volume(grain->size);
-            weighted_size += clv_grain_volume(grain->size) * grain->size;
+        const clv_grain grain = clv_grain_at(snapshot, i);
+        if (!grain.fixed) {
+            volume += clv_grain_volume(grain.size);
+            weighted_size += clv_grain_volume(grain.size) * grain.size;
         }
     }
     return volume > 0 ? weighted_size / volume : 0;

@@ -90,9 +90,9 @@ static void draw_grain(clv_grid *grid, const clv_grain *grain, const clv_shape *
 
 void clv_draw_grain_tops(const clv_snapshot *snapshot, clv_grid *grid) {
     for (size_t i = 0; i < snapshot->grain_count; i++) {
-        const clv_grain *grain = &snapshot->grains[i];
-        if (!grain->fixed) {
-            draw_grain(grid, grain, &snapshot->shapes[grain->shape]);
+        const clv_grain grain = clv_grain_at(snapshot, i);
+        if (!grain.fixed) {
+            draw_grain(grid, &grain, &snapshot->shapes[grain.shape]);
         }
     }
 }

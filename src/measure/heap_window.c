@@ -37,12 +37,12 @@ static survey survey_grains(const clv_snapshot *snapshot) {
     survey found = {.bounds = no_box};
     double count = 0;
     for (size_t i = 0; i < snapshot->grain_count; i++) {
-        const clv_grain *grain = &snapshot->grains[i];
-        if (!grain->fixed) {
-            double reach = clv_grain_reach(grain, snapshot->shapes);
-            found.bounds = with_disc(found.bounds, grain->position.x, grain->position.y, reach);
+        const clv_grain grain = clv_grain_at(snapshot, i);
+        if (!grain.fixed) {
+            double reach = clv_grain_reach(&grain, snapshot->shapes);
+            found.bounds = with_disc(found.bounds, grain.position.x, grain.position.y, reach);
             found.reach_max = fmax(found.reach_max, reach);
-            found.size_mean += grain->size;
+            found.size_mean += grain.size;
             count++;
         }
     }
@@ -61,12 +61,12 @@ static bool cover(box b, double cell, clv_grid *grid, clv_error *error) {
 
 static void bin_volumes(const clv_snapshot *snapshot, clv_grid *bins) {
     for (size_t i = 0; i < snapshot->grain_count; i++) {
-        const clv_grain *grain = &snapshot->grains[i];
-        double column = (grain->position.x - bins->west) / bins->cell;
-        double row = (grain->position.y - bins->south) / bins->cell;
+        const clv_grain grain = clv_grain_at(snapshot, i);
+        double column = (grain.position.x - bins->west) / bins->cell;
+        double row = (grain.position.y - bins->south) / bins->cell;
         bool inside = column >= 0 && column < (double)bins->columns && row >= 0 && row < (double)bins->rows;
-        if (inside && !grain->fixed) {
-            bins->heights[(size_t)row * bins->columns + (size_t)column] += clv_grain_volume(grain->size);
+        if (inside && !grain.fixed) {
+            bins->heights[(size_t)row * bins->columns + (size_t)column] += clv_grain_volume(grain.size);
         }
     }
 }

@@ -1,8 +1,8 @@
 #include "measure/soil.h"
 
-#include "measure/motion.h"
 #include "measure/touches.h"
 #include "measure/void_ratio.h"
+#include "state/motion.h"
 
 /* Of the Coulomb limit. A contact that has just slipped to rest lies a rounding error under it. */
 static const double SLIDING_FROM = 0.99;
@@ -45,7 +45,7 @@ static void add_stress(const clv_touch *touch, clv_vec3 period, tally *sum) {
 }
 
 /* A bond or a bridge adds to the stress as a contact does. */
-static void add_tie(const clv_snapshot *snapshot, clv_contact tie, clv_vec3 period, tally *sum) {
+static void add_cohesive_force(const clv_snapshot *snapshot, clv_contact tie, clv_vec3 period, tally *sum) {
     const clv_grain *grain = clv_find_grain(snapshot, tie.grain);
     const clv_grain *other = clv_find_grain(snapshot, tie.other);
     tie.force = clv_scale(tie.force, grain->fixed ? -1 : 1);
@@ -78,8 +78,8 @@ static tally sum_touches(const clv_snapshot *snapshot, const clv_soil_setting *s
             add_pair(&touch, setting, &sum);
         }
     }
-    for (size_t i = 0; i < snapshot->tie_count; i++) {
-        add_tie(snapshot, snapshot->ties[i], setting->period, &sum);
+    for (size_t i = 0; i < snapshot->cohesive_count; i++) {
+        add_cohesive_force(snapshot, snapshot->cohesive_forces[i], setting->period, &sum);
     }
     return sum;
 }

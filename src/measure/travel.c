@@ -10,18 +10,18 @@ bool clv_follow_grains(clv_travel *travel, const clv_snapshot *snapshot, clv_vec
     /* New grains have the highest ids, so the list can be closed up in place. */
     size_t known = 0;
     for (size_t i = 0; i < snapshot->grain_count; i++) {
-        const clv_grain *grain = &snapshot->grains[i];
-        while (known < travel->count && travel->trips[known].id < grain->id) {
+        const clv_grain grain = clv_grain_at(snapshot, i);
+        while (known < travel->count && travel->trips[known].id < grain.id) {
             known++;
         }
-        clv_trip trip = {.id = grain->id, .start = grain->position, .joined = travel->started};
+        clv_trip trip = {.id = grain.id, .start = grain.position, .joined = travel->started};
         trip = known < travel->count ? travel->trips[known++] : trip;
-        clv_vec3 away = clv_sub(grain->position, trip.start);
-        clv_vec3 back = clv_arm_to(grain, clv_add(trip.start, trip.moved), period);
+        clv_vec3 away = clv_sub(grain.position, trip.start);
+        clv_vec3 back = clv_arm_to(&grain, clv_add(trip.start, trip.moved), period);
         trip.moved = clv_length(period) > 0 ? clv_sub(trip.moved, back) : away;
         trip.furthest = fmax(trip.furthest, clv_length(trip.moved));
         travel->trips[i] = trip;
-        travel->start_mass += travel->started || grain->fixed ? 0 : grain->mass - grain->water;
+        travel->start_mass += travel->started || grain.fixed ? 0 : grain.mass - grain.water;
     }
     travel->count = snapshot->grain_count;
     travel->started = true;
@@ -31,8 +31,9 @@ bool clv_follow_grains(clv_travel *travel, const clv_snapshot *snapshot, clv_vec
 double clv_static_share(const clv_travel *travel, const clv_snapshot *snapshot, double size_mean) {
     double mass = 0;
     for (size_t i = 0; i < travel->count; i++) {
-        if (!snapshot->grains[i].fixed && clv_stayed_still(&travel->trips[i], size_mean)) {
-            mass += snapshot->grains[i].mass - snapshot->grains[i].water;
+        const clv_grain grain = clv_grain_at(snapshot, i);
+        if (!grain.fixed && clv_stayed_still(&travel->trips[i], size_mean)) {
+            mass += grain.mass - grain.water;
         }
     }
     return travel->start_mass > 0 ? mass / travel->start_mass : NAN;

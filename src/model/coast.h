@@ -20,20 +20,7 @@ typedef struct clv_coast_plan {
     double *resistance; /* from 0 to 1; NULL where it is drawn at random */
     double *strength;   /* the resistance is raised to one over this; NULL for 1 */
     char *projection;   /* the text of a .prj file, or NULL */
-    size_t first_gauge; /* in the network, of those below */
 } clv_coast_plan;
-
-typedef enum clv_coast_gauge {
-    CLV_COAST_DIMENSION,
-    CLV_COAST_ERODED,
-    CLV_COAST_LAND,
-    CLV_COAST_LENGTH,
-    CLV_COAST_ROUGHNESS,
-    CLV_COAST_FORCE,
-    CLV_COAST_AVALANCHES,
-    CLV_COAST_LARGEST_AVALANCHE,
-    CLV_COAST_GAUGE_COUNT
-} clv_coast_gauge;
 
 /* Which part of the coast damps the waves at a cell. */
 typedef enum clv_shelter { CLV_SHELTER_GLOBAL, CLV_SHELTER_DISTANCE, CLV_SHELTER_COUNTING } clv_shelter;

@@ -66,5 +66,3 @@ typedef enum clv_volume {
     CLV_VOLUME_SPILLED,
     CLV_VOLUME_COUNT
 } clv_volume;
-
-extern const char *const clv_volume_names[CLV_VOLUME_COUNT];

@@ -2,6 +2,8 @@
 
 #include "shape/shape.h"
 
+const char *const clv_engine_names[] = {"bullet", "dem", "ca", NULL};
+
 enum { BULLET = 1 << CLV_BULLET, DEM = 1 << CLV_DEM, CA = 1 << CLV_CA, PARTICLES = BULLET | DEM };
 
 #define WORDS(...)                                                                                           \

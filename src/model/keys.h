@@ -3,6 +3,16 @@
 
 #include "model/parameter.h"
 
+/* Stored studies know an engine by its number, so a new one goes last. */
+typedef enum clv_engine_id { CLV_BULLET, CLV_DEM, CLV_CA, CLV_ENGINE_COUNT } clv_engine_id;
+
+/* In the order of clv_engine_id, and then NULL. Each also names the section of that engine's own keys. */
+extern const char *const clv_engine_names[];
+
+static inline bool clv_is_used_by(const clv_parameter *parameter, clv_engine_id engine) {
+    return parameter->engines == 0 || (parameter->engines & (1U << engine));
+}
+
 /* The coefficients of material, wall and floor stand in the same order. */
 typedef enum clv_key {
     CLV_KEY_VERSION,

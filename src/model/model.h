@@ -51,9 +51,9 @@ typedef struct clv_model {
     clv_shape_kind shapes[CLV_ENGINE_COUNT]; /* for the particle engines */
     clv_fit_options fit;
     clv_water_options water;
-    clv_bullet_options bullet;
-    clv_dem_options dem;
-    clv_ca_options ca; /* its angle is NaN where it is fitted to the particle engines */
+    clv_world engine_options; /* what the engines made of their own keys; the rest of it is empty */
+    double input_angle_deg;   /* for an engine that predicts none; NaN where it is fitted to the others' */
+    double ground_step;       /* in seconds, where ground has a clock; else 0 */
 
     clv_notes notes; /* choices made for the user */
     clv_notes warnings;

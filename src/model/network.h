@@ -53,9 +53,8 @@ typedef enum clv_gauge_kind {
     CLV_SINK,       /* takes them out, and counts all that it took */
     CLV_WALL_FORCE, /* on a wall, along one axis */
     CLV_OF_WATER,   /* its `axis` is a clv_water_gauge */
-    CLV_OF_GROUND,  /* its `axis` is a clv_volume */
-    CLV_WATCH,      /* a formula, worked out at every look */
-    CLV_OF_COAST,   /* a clv_coast_gauge */
+    CLV_OF_ENGINE,  /* its `axis` is a place among the engine's own gauges */
+    CLV_WATCH,      /* a formula, worked out at every sample */
     CLV_NOTE        /* set by stages */
 } clv_gauge_kind;
 
@@ -88,7 +87,7 @@ typedef struct clv_network {
     size_t gauge_count, gauge_capacity;
     clv_name walls[CLV_WALLS_MAX];
     size_t wall_count;
-    clv_period period;
+    clv_periodic_cell periodic_cell;
     bool has_water;              /* free water */
     bool uses_packing;           /* experiment.packing decides a count, or a formula of the user reads it */
     clv_coast_plan *coast;       /* or NULL */

@@ -9,8 +9,6 @@
 #include "base/memory.h"
 #include "base/suggest.h"
 
-const char *const clv_engine_names[] = {"bullet", "dem", "ca", NULL};
-
 static void list_words(const char *const *words, bool follows, clv_text *text) {
     for (size_t i = 0; words && words[i]; i++) {
         const char *joint = words[i + 1] ? ", " : " or ";

@@ -4,11 +4,6 @@
 #include "base/text.h"
 #include "base/units.h"
 
-typedef enum clv_engine_id { CLV_BULLET, CLV_DEM, CLV_CA, CLV_ENGINE_COUNT } clv_engine_id;
-
-/* In the order of clv_engine_id, and then NULL. */
-extern const char *const clv_engine_names[];
-
 typedef enum clv_parameter_type {
     CLV_NUMBER, /* or one of `words` */
     CLV_INTEGER,
@@ -31,10 +26,6 @@ typedef struct clv_parameter {
     bool in_mixture;          /* each source of a mixture may have its own */
     const char *help;
 } clv_parameter;
-
-static inline bool clv_is_used_by(const clv_parameter *parameter, clv_engine_id engine) {
-    return parameter->engines == 0 || (parameter->engines & (1U << engine));
-}
 
 static inline bool clv_is_numeric(const clv_parameter *parameter) {
     return parameter->type == CLV_NUMBER || parameter->type == CLV_INTEGER || parameter->type == CLV_RANGE;

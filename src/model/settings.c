@@ -251,3 +251,11 @@ void clv_blame_key(const clv_settings *settings, size_t part, clv_key key, clv_e
         clv_error_prefix(error, "%s:%zu: ", settings->file, value->line);
     }
 }
+
+bool clv_is_in_an_engines_section(clv_key key) {
+    const char *const *name = clv_engine_names;
+    while (*name && !clv_is_in_section(key, *name)) {
+        name++;
+    }
+    return *name != NULL;
+}

@@ -72,6 +72,8 @@ bool clv_is_changed_anywhere(const clv_settings *settings, clv_key key);
 
 bool clv_is_in_section(clv_key key, const char *section);
 
+bool clv_is_in_an_engines_section(clv_key key);
+
 /* Puts the key, with its file and line, in front of the error's message. */
 void clv_blame_key(const clv_settings *settings, size_t part, clv_key key, clv_error *error);
 

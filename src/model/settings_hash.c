@@ -19,11 +19,8 @@ static uint64_t hash_node(uint64_t hash, const clv_node *node) {
 
 /* The DEM's law also says how every engine's contacts are measured. */
 static bool is_for_another_engine(clv_key key, clv_engine_id engine) {
-    bool in_a_section = false;
-    for (clv_engine_id other = 0; other < CLV_ENGINE_COUNT; other++) {
-        in_a_section = in_a_section || clv_is_in_section(key, clv_engine_names[other]);
-    }
-    return in_a_section && key != CLV_KEY_DEM_LAW && !clv_is_used_by(&clv_keys[key], engine);
+    return clv_is_in_an_engines_section(key) && key != CLV_KEY_DEM_LAW &&
+           !clv_is_used_by(&clv_keys[key], engine);
 }
 
 /* A formula may read any key, whichever engine it is for. */

@@ -72,7 +72,7 @@ typedef struct clv_wait {
     bool for_rest; /* the condition is rest alone, and the experiment goes on where it is missed */
     double budget;
     double steps;
-    double every;    /* the time between looks at the grains; 0 for the usual */
+    double every;    /* the time between samples; 0 for the usual */
     double expected; /* for the progress bar */
 } clv_wait;
 
@@ -81,10 +81,10 @@ typedef struct clv_tilt {
     double angle, rate;
 } clv_tilt;
 
-typedef struct clv_survey_of_heap {
+typedef struct clv_heap_spec {
     int form; /* a clv_heap_form */
     double wall_x, floor_z;
-} clv_survey_of_heap;
+} clv_heap_spec;
 
 /* It owns its strings, formulas, region, mesh and grains. */
 typedef struct clv_stage {
@@ -103,7 +103,7 @@ typedef struct clv_stage {
     clv_supply supply;
     clv_wait wait;
     clv_tilt tilt;
-    clv_survey_of_heap heap;
+    clv_heap_spec heap;
     size_t gauge; /* which a note sets */
     clv_formula value;
 } clv_stage;

@@ -11,13 +11,11 @@ typedef enum clv_bullet_solver { CLV_SOLVER_CONE, CLV_SOLVER_STOCK } clv_bullet_
 typedef enum clv_dem_law { CLV_LAW_HERTZ, CLV_LAW_LINEAR, CLV_LAW_RONKKO } clv_dem_law;
 
 typedef struct clv_bullet_options {
-    double dt; /* 0 lets the engine choose */
     int iterations;
     clv_bullet_solver solver;
 } clv_bullet_options;
 
 typedef struct clv_dem_options {
-    double dt; /* 0 lets the engine choose */
     clv_dem_law law;
     double stiffness; /* N/m, for the linear law */
     double
@@ -41,23 +39,23 @@ typedef struct clv_ca_options {
 } clv_ca_options;
 
 /* Space repeats along each axis whose length is above 0. Grains are reported from `low` to `low + length`. */
-typedef struct clv_period {
+typedef struct clv_periodic_cell {
     clv_vec3 low, length;
-} clv_period;
+} clv_periodic_cell;
 
-static inline bool clv_is_periodic(const clv_period *period) {
+static inline bool clv_is_periodic(const clv_periodic_cell *period) {
     return clv_length(period->length) != 0;
 }
 
 /* The whole periods by which a point lies outside the cell that starts at `low`. */
-static inline clv_vec3 clv_periods_beyond(const clv_period *period, clv_vec3 low, clv_vec3 point) {
+static inline clv_vec3 clv_periods_beyond(const clv_periodic_cell *period, clv_vec3 low, clv_vec3 point) {
     clv_vec3 length = period->length;
     return (clv_vec3){length.x > 0 ? length.x * floor((point.x - low.x) / length.x) : 0,
                       length.y > 0 ? length.y * floor((point.y - low.y) / length.y) : 0, 0};
 }
 
 /* The shortest of the offsets between the images of two points. */
-static inline clv_vec3 clv_nearest_image(const clv_period *period, clv_vec3 apart) {
+static inline clv_vec3 clv_nearest_image(const clv_periodic_cell *period, clv_vec3 apart) {
     return clv_sub(apart, clv_periods_beyond(period, clv_scale(period->length, -0.5), apart));
 }
 
@@ -67,7 +65,7 @@ typedef struct clv_world {
     const clv_material *materials;
     size_t material_count;
     clv_vec3 gravity; /* at the start; the time step is chosen for its strength */
-    clv_period period;
+    clv_periodic_cell periodic_cell;
     const clv_coast_plan *coast; /* in place of any loose material, or NULL */
     uint64_t seed;               /* for what an engine draws itself */
     clv_wet_soil soil;
@@ -76,6 +74,7 @@ typedef struct clv_world {
     double size_min, size_mean, size_max;
     double speed_max; /* of a grain against another or against a wall */
 
+    double dt; /* of an engine with grains; 0 lets it choose */
     clv_water_options water;
     clv_bullet_options bullet;
     clv_dem_options dem;

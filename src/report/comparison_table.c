@@ -1,6 +1,7 @@
 #include "report/comparison_table.h"
 
 #include "base/memory.h"
+#include "engines/registry.h"
 #include "report/estimate.h"
 #include "report/field_name.h"
 #include "report/observation_table.h"
@@ -55,29 +56,23 @@ static void add_figure(clv_columns *table, const clv_summary *summary, const row
 }
 
 static void add_stiffness(clv_columns *table, const clv_summary *summary, const clv_model *model) {
-    double young = model->materials[CLV_FIRST_GRAIN_MATERIAL].young;
-    bool mixed = false;
-    for (size_t i = 0; i < model->source_count; i++) {
-        mixed = mixed || model->materials[CLV_FIRST_GRAIN_MATERIAL + i].young != young;
+    const clv_engine_type *type = clv_engine_named(summary->kind.engine);
+    clv_text stiffness = {0};
+    if (type->advice.stiffness) {
+        type->advice.stiffness(model, &stiffness);
     }
-    if (summary->kind.engine != clv_engine_names[CLV_DEM]) {
-        clv_columns_add(table, "%s", summary->kind.shape ? "rigid" : "-");
-    } else if (model->dem.law == CLV_LAW_LINEAR) {
-        clv_columns_add(table, "%g N/m", model->dem.stiffness);
-    } else if (model->dem.law == CLV_LAW_RONKKO) {
-        clv_columns_add(table, "%g /s^2", model->dem.repulsion);
-    } else if (mixed) {
-        clv_columns_add(table, "by source");
-    } else {
-        clv_columns_add(table, "%g %s", young >= 1e9 ? young / 1e9 : young / 1e6,
-                        young >= 1e9 ? "GPa" : "MPa");
-    }
+    clv_columns_add(table, "%s", stiffness.length > 0 ? stiffness.bytes : type->can.rigid ? "rigid" : "-");
+    clv_text_free(&stiffness);
 }
 
 static void add_engine(clv_columns *table, const clv_summary *summary, const clv_model *model) {
-    bool stock =
-        summary->kind.engine == clv_engine_names[CLV_BULLET] && model->bullet.solver == CLV_SOLVER_STOCK;
-    clv_columns_add(table, "%s%s", summary->kind.engine, stock ? " (stock)" : "");
+    const clv_advice *advice = &clv_engine_named(summary->kind.engine)->advice;
+    const char *variant = advice->variant ? advice->variant(model) : NULL;
+    if (variant) {
+        clv_columns_add(table, "%s (%s)", summary->kind.engine, variant);
+    } else {
+        clv_columns_add(table, "%s", summary->kind.engine);
+    }
 }
 
 static void add_shape(clv_columns *table, const clv_summary *summary, const clv_model *model) {
@@ -177,10 +172,10 @@ static void add_change(clv_columns *table, const clv_change *change, int decimal
 }
 
 /* An experiment that leaves no heap is judged by the first figure that it reports. */
-static void write_differences(const clv_comparison *comparison, clv_cause cause, bool has_heap,
+static void write_differences(const clv_comparison *comparison, clv_contrast cause, bool has_heap,
                               clv_text *text) {
-    static const char *const titles[CLV_CAUSE_COUNT] = {"Effect of the contact model", "Effect of shape",
-                                                        "Convergence"};
+    static const char *const titles[CLV_CONTRAST_COUNT] = {"Effect of the contact model", "Effect of shape",
+                                                           "Convergence"};
     clv_columns table = {.left_aligned = 1};
     for (size_t i = 0; i < comparison->difference_count; i++) {
         const clv_difference *difference = &comparison->differences[i];
@@ -235,7 +230,7 @@ void clv_write_comparison_table(const clv_comparison *comparison, const clv_mode
         clv_text_printf(text, "\nObserved in ");
         clv_write_observation_table(comparison->observed, text);
     }
-    for (clv_cause cause = 0; cause < CLV_CAUSE_COUNT; cause++) {
+    for (clv_contrast cause = 0; cause < CLV_CONTRAST_COUNT; cause++) {
         write_differences(comparison, cause, clv_network_last(&model->network, CLV_STAGE_MEASURE) != NULL,
                           text);
     }

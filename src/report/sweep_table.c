@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "model/parameter.h"
+#include "model/keys.h"
 #include "report/result_rows.h"
 
 enum { ROWS_SHOWN = 72, FIELDS_SHOWN = 3, KEYS_SHOWN = 8, FAILURES_SHOWN = 5 };

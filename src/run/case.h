@@ -1,19 +1,7 @@
 /* One run of a model: one engine, one geometry, one seed. */
 #pragma once
 
-#include "base/archive.h"
-#include "model/model.h"
-#include "state/result.h"
-
-/* What a convergence check changes. */
-typedef enum clv_refinement {
-    CLV_AS_ASKED,
-    CLV_HALF_TIME_STEP,
-    CLV_TWICE_THE_ITERATIONS,
-    CLV_TEN_TIMES_THE_STIFFNESS,
-    CLV_TWICE_THE_CELLS,
-    CLV_REFINEMENT_COUNT
-} clv_refinement;
+#include "engines/registry.h"
 
 /* Grains as they stood at the start of an experiment, without their motion. */
 typedef struct clv_settled {
@@ -44,30 +32,21 @@ typedef struct clv_case {
     int threads;
 
     const clv_settled *settled; /* by another engine, or NULL */
-    double bulk_height; /* of the column in an engine without grains; 0 for what its grains would fill */
-    double ca_angle_deg;
+    double bulk_height;     /* of the column in an engine without grains; 0 for what its grains would fill */
+    double input_angle_deg; /* for an engine that predicts none */
     const clv_keeper *keeper; /* or NULL */
 } clv_case;
 
-bool clv_refinement_applies(clv_refinement refinement, clv_engine_id engine);
-clv_run_kind clv_case_kind(const clv_case *run);
+static inline const clv_engine_type *clv_case_engine(const clv_case *spec) {
+    return clv_engine_for(spec->engine, &spec->model->network);
+}
 
-/* Refuses what the engine cannot run, notes what it will only approximate, and warns of too long a step.
- * Where `verdicts` is not NULL, what the engine makes of the stages goes there, and no stage is refused. */
-bool clv_check_case(const clv_case *run, clv_notes *approximations, clv_notes *warnings, clv_text *verdicts,
-                    clv_error *error);
-
-/* Whether a checkpoint gives it back to the last bit: see docs/bullet.md for the exception. */
-bool clv_resumes_exactly(const clv_case *run);
-
-/* Is the same for two runs only if they have the same bits at release. 0 where there is nothing to share. */
-bool clv_hash_preparation(const clv_case *run, uint64_t *hash, clv_error *error);
+clv_run_kind clv_case_kind(const clv_case *spec);
 
 /* One in which nothing is known yet. */
-clv_run_result clv_blank_result(const clv_case *run);
+clv_run_result clv_blank_result(const clv_case *spec);
+
+/* Whether output.runs asks for all the files of this run. */
+bool clv_keeps_files(const clv_case *spec);
 
 bool clv_archive_settled(clv_archive *archive, clv_settled *settled);
-
-/* `settled` may be NULL; otherwise the caller frees its grains. */
-bool clv_run_case(const clv_case *run, const clv_progress *progress, clv_run_result *result,
-                  clv_settled *settled, clv_error *error);

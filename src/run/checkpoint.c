@@ -3,31 +3,35 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/machine.h"
 #include "base/memory.h"
 #include "state/stored.h"
 
 #define STATE(member) CLV_MEMBER(clv_run_state, member)
-static const clv_layout state_layout =
-    CLV_LAYOUT(clv_run_state, STATE(stage), STATE(now.under_way), STATE(now.steps), STATE(now.looks),
-               STATE(now.last_look), STATE(now.next_look), STATE(now.next_lean), STATE(now.overlap_max),
-               STATE(now.moved_at), STATE(now.brought), STATE(now.outlet), STATE(total_steps),
-               STATE(recording), STATE(steps), STATE(solve_s), STATE(overlap_max), STATE(at_rest),
-               STATE(has_measured), STATE(measured_in_untold_unrest), STATE(unrest_told), STATE(cut_short),
-               STATE(grains_added), STATE(fixed_added), STATE(grains_sunk), STATE(bulk_height),
-               STATE(gravity), STATE(tilt.angle), STATE(tilt.rate), STATE(tilted_at), STATE(placing.unseen),
-               STATE(placing.overlap_before), STATE(placing.overlap));
+#define STATE_AS(name, member) CLV_MEMBER_AS(name, clv_run_state, member)
+#define PLACING(member) CLV_MEMBER_SINCE(2, "placing." #member, clv_run_state, placing.member)
+static const clv_layout state_layout = CLV_LAYOUT(
+    clv_run_state, STATE(stage), STATE(now.under_way), STATE(now.steps), STATE_AS("now.looks", now.samples),
+    STATE_AS("now.last_look", now.last_sample), STATE_AS("now.next_look", now.next_sample),
+    STATE(now.next_lean), STATE(now.overlap_max), STATE(now.moved_at), STATE(now.brought), STATE(now.outlet),
+    STATE(total_steps), STATE(recording), STATE(steps), STATE(solve_s), STATE(overlap_max), STATE(at_rest),
+    STATE(has_measured), STATE(measured_in_untold_unrest), STATE(unrest_told), STATE(cut_short),
+    STATE(grains_added), STATE(fixed_added), STATE(grains_sunk), STATE(bulk_height), STATE(gravity),
+    STATE(tilt.angle), STATE(tilt.rate), STATE(tilted_at), PLACING(unseen), PLACING(overlap_before),
+    PLACING(overlap));
 
-#define BOOKS(member) CLV_MEMBER(clv_books, member)
-static const clv_layout books_layout =
-    CLV_LAYOUT(clv_books, BOOKS(open), BOOKS(supplied_j), BOOKS(largest_j), BOOKS(sunk_j),
-               BOOKS(opening.elastic_j), BOOKS(opening.dissipated_j), BOOKS(opening.wall_work_j),
-               BOOKS(opening.wrapping_j), BOOKS(opening.water_work_j));
+#define ENERGY(member) CLV_MEMBER(clv_energy_balance, member)
+static const clv_layout energy_layout =
+    CLV_LAYOUT(clv_energy_balance, ENERGY(open), ENERGY(supplied_j), ENERGY(largest_j), ENERGY(sunk_j),
+               ENERGY(opening.elastic_j), ENERGY(opening.dissipated_j), ENERGY(opening.wall_work_j),
+               ENERGY(opening.wrapping_j), ENERGY(opening.water_work_j));
 
 #define WALL(member) CLV_MEMBER(clv_wall_progress, member)
-static const clv_layout wall_layout = CLV_LAYOUT(
-    clv_wall_progress, WALL(stands), WALL(has_moved), WALL(added_by), WALL(motion.velocity),
-    WALL(motion.spin), WALL(motion.pivot), WALL(motion.amplitude), WALL(motion.frequency),
-    WALL(moved_from.origin), WALL(moved_from.turn), WALL(moved_at), WALL(impulse), WALL(impulse_at));
+static const clv_layout wall_layout =
+    CLV_LAYOUT(clv_wall_progress, WALL(stands), WALL(has_moved), WALL(added_by), WALL(motion.velocity),
+               WALL(motion.spin), WALL(motion.pivot), WALL(motion.amplitude), WALL(motion.frequency),
+               CLV_MEMBER_AS("moved_from.origin", clv_wall_progress, moved_from), WALL(impulse),
+               WALL(impulse_at), CLV_RETIRED_MEMBER("moved_from.turn"), CLV_RETIRED_MEMBER("moved_at"));
 
 typedef struct reading {
     clv_name name;
@@ -37,27 +41,10 @@ typedef struct reading {
 static const clv_layout reading_layout = CLV_LAYOUT(reading, CLV_MEMBER_AS("name", reading, name.string),
                                                     CLV_MEMBER(reading, value), CLV_MEMBER(reading, mean));
 
-#define RECORDER(member) CLV_MEMBER(clv_recorder, member)
-static const clv_layout recorder_layout = CLV_LAYOUT(
-    clv_recorder, RECORDER(steps), RECORDER(gravity), RECORDER(begun), RECORDER(first_step),
-    RECORDER(keeps_files), RECORDER(has_heap), RECORDER(heap.form), RECORDER(heap.wall_x),
-    RECORDER(heap.floor_z), RECORDER(travel.started), RECORDER(travel.start_mass), RECORDER(film.frame_limit),
-    RECORDER(film.grain_limit), RECORDER(film.expected_grains), RECORDER(film.grains_seen),
-    RECORDER(film.next_id), RECORDER(film.looks), RECORDER(film.halvings));
-
-#define LOGGED(member) CLV_MEMBER(clv_logged_wall, member)
-static const clv_layout logged_layout =
-    CLV_LAYOUT(clv_logged_wall, LOGGED(form.id), LOGGED(motion.velocity), LOGGED(motion.spin),
-               LOGGED(motion.pivot), LOGGED(motion.amplitude), LOGGED(motion.frequency), LOGGED(start.origin),
-               LOGGED(start.turn), LOGGED(start_time), LOGGED(removed));
-
-static const clv_layout take_layout =
-    CLV_LAYOUT(clv_take, CLV_MEMBER(clv_take, grain_count), CLV_MEMBER(clv_take, wall_count));
-
 /* The stage goes by its number, so its operator is stored to show that the number still means it. */
-static void archive_operator(clv_archive *archive, const clv_runner *runner) {
-    const clv_network *network = runner->network;
-    size_t stage = runner->state.stage;
+static void archive_operator(clv_archive *archive, const clv_simulation_run *run) {
+    const clv_network *network = run->network;
+    size_t stage = run->state.stage;
     clv_name present = {""};
     if (stage < network->stage_count) {
         const clv_stage *next = &network->stages[stage];
@@ -70,9 +57,9 @@ static void archive_operator(clv_archive *archive, const clv_runner *runner) {
                         "a stage that this experiment does not have");
 }
 
-static void archive_walls(clv_archive *archive, clv_runner *runner) {
-    clv_run_state *state = &runner->state;
-    size_t count = runner->network->wall_count;
+static void archive_walls(clv_archive *archive, clv_simulation_run *run) {
+    clv_run_state *state = &run->state;
+    size_t count = run->network->wall_count;
     clv_archive_rows(archive, "wall count", &clv_words64, &count, 1);
     clv_archive_require(archive, count <= CLV_WALLS_MAX, "too many walls");
     clv_archive_rows(archive, "walls", &wall_layout, state->walls, count);
@@ -81,15 +68,15 @@ static void archive_walls(clv_archive *archive, clv_runner *runner) {
         clv_archive_require(
             archive,
             !state->walls[i].stands ||
-                (added_by < state->stage && clv_stage_does(&runner->network->stages[added_by], CLV_ADD_WALL)),
+                (added_by < state->stage && clv_stage_does(&run->network->stages[added_by], CLV_ADD_WALL)),
             "a wall that no stage added");
     }
 }
 
 /* By name, since a run that starts from another's preparation may go on to keep other gauges. */
-static void archive_gauges(clv_archive *archive, clv_runner *runner) {
-    const clv_network *network = runner->network;
-    clv_run_state *state = &runner->state;
+static void archive_gauges(clv_archive *archive, clv_simulation_run *run) {
+    const clv_network *network = run->network;
+    clv_run_state *state = &run->state;
     reading readings[CLV_GAUGES_MAX];
     size_t count = network->gauge_count;
     for (size_t i = 0; i < count; i++) {
@@ -113,103 +100,75 @@ static void archive_gauges(clv_archive *archive, clv_runner *runner) {
 }
 
 /* Returns the version of the chunk. */
-static unsigned archive_runner(clv_archive *archive, clv_runner *runner, double *elapsed_s) {
-    const clv_stage_progress *now = &runner->state.now;
+static unsigned archive_state(clv_archive *archive, clv_simulation_run *run, double *elapsed_s) {
+    const clv_stage_progress *now = &run->state.now;
     unsigned version = clv_archive_chunk(archive, "runner", 2);
     clv_archive_rows(archive, "elapsed", &clv_doubles, elapsed_s, 1);
-    clv_archive_rows(archive, "state", &state_layout, &runner->state, 1);
-    archive_operator(archive, runner);
+    clv_archive_rows(archive, "state", &state_layout, &run->state, 1);
+    archive_operator(archive, run);
     if (!archive->failed && now->under_way) {
         clv_archive_require(archive,
-                            runner->state.stage < runner->network->stage_count &&
-                                now->steps <= now->next_look &&
-                                now->brought <= clv_present_stage(runner)->supply.count,
+                            run->state.stage < run->network->stage_count && now->steps <= now->next_sample &&
+                                now->brought <= clv_present_stage(run)->supply.count,
                             "a stage that has gone past its end");
     }
-    clv_archive_rows(archive, "books", &books_layout, &runner->state.books, 1);
-    archive_walls(archive, runner);
-    archive_gauges(archive, runner);
+    clv_archive_rows(archive, "books", &energy_layout, &run->state.energy, 1);
+    archive_walls(archive, run);
+    archive_gauges(archive, run);
     return version;
 }
 
-/* Version 1 lacks the overlap of the placing. The nearest that it has is that up to the first look. */
-static void infer_placing(clv_runner *runner) {
-    const clv_series *series = &runner->result->series;
-    if (clv_network_does(runner->network, CLV_ADD_GRAINS)) {
-        runner->state.placing.unseen = runner->state.total_steps == 0;
-        runner->state.placing.overlap =
-            series->count > 1 ? series->rows[1].values[CLV_SERIES_OVERLAP] : runner->state.now.overlap_max;
+/* Version 1 lacks the overlap of the placing. The nearest that it has is that up to the first sample. */
+static void infer_placing(clv_simulation_run *run) {
+    const clv_series *series = &run->result->series;
+    if (clv_network_does(run->network, CLV_ADD_GRAINS)) {
+        run->state.placing.unseen = run->state.total_steps == 0;
+        run->state.placing.overlap =
+            series->count > 1 ? series->rows[1].values[CLV_SERIES_OVERLAP] : run->state.now.overlap_max;
     }
 }
 
-static bool find_form(const clv_runner *runner, clv_wall *form) {
-    for (const clv_stage *stage = runner->network->stages; stage < clv_present_stage(runner); stage++) {
-        if (clv_stage_does(stage, CLV_ADD_WALL) && stage->action.wall.id == form->id) {
-            *form = stage->action.wall;
-            return true;
-        }
-    }
-    return false;
-}
-
-static void archive_film(clv_archive *archive, clv_film *film, size_t wall_count) {
-    clv_archive_list(archive, "cast", &clv_replay_grain_layout, &film->grains, &film->grain_count,
-                     &film->grain_capacity);
-    clv_archive_list(archive, "takes", &take_layout, &film->takes, &film->take_count, &film->take_capacity);
-    for (size_t i = 0; i < film->take_count; i++) {
-        clv_take *take = &film->takes[i];
-        clv_archive_require(archive, take->grain_count <= film->grain_count && take->wall_count <= wall_count,
-                            "a frame of the wrong size");
-        clv_archive_frame(archive, &take->frame, take->grain_count, take->wall_count);
-    }
-}
-
-static void archive_recorder(clv_archive *archive, clv_recorder *recorder) {
-    clv_wall_log *log = &recorder->walls;
-    clv_travel *travel = &recorder->travel;
-    clv_archive_chunk(archive, "recorder", 1);
-    clv_archive_rows(archive, "recorder", &recorder_layout, recorder, 1);
-    clv_archive_list(archive, "walls", &logged_layout, &log->walls, &log->count, &log->capacity);
-    for (size_t i = 0; archive->loading && i < log->count; i++) {
-        clv_archive_require(archive, find_form(recorder->runner, &log->walls[i].form),
-                            "a wall that no stage added");
-    }
-    clv_archive_list(archive, "trips", &clv_trip_layout, &travel->trips, &travel->count, &travel->capacity);
-    archive_film(archive, &recorder->film, log->count);
-}
-
-static bool load_engine(clv_archive *archive, clv_runner *runner, clv_error *error) {
-    const clv_action **actions = clv_allocate(runner->state.stage, sizeof(const clv_action *), error);
-    clv_past past = {actions, 0};
-    for (const clv_stage *stage = runner->network->stages; actions && stage < clv_present_stage(runner);
-         stage++) {
-        if (stage->kind == CLV_STAGE_ACT) {
-            actions[past.count++] = &stage->action;
-        }
-    }
-    bool ok = actions && runner->type->load(runner->engine, &past, archive, error);
-    free(actions);
-    return ok;
-}
-
-bool clv_archive_run(clv_archive *archive, clv_runner *runner, clv_recorder *recorder, double *elapsed_s) {
-    unsigned version = archive_runner(archive, runner, elapsed_s);
-    archive_recorder(archive, recorder);
-    int threads = runner->result->threads;
-    if (!clv_archive_result(archive, runner->result)) {
-        return false;
-    }
-    runner->result->threads = threads;
-    if (version == 1) {
-        infer_placing(runner);
-    }
+/* The engine and the recorder borrow from the actions that lie behind. The caller frees the list. */
+static const clv_action **list_past(clv_archive *archive, const clv_simulation_run *run, size_t *count) {
     clv_error error;
-    bool ok = archive->loading ? load_engine(archive, runner, &error) && clv_runner_look(runner, &error)
-                               : runner->type->save(runner->engine, archive, &error);
-    return ok || clv_archive_fail(archive, &error);
+    const clv_action **actions =
+        archive->failed ? NULL : clv_allocate(run->state.stage, sizeof(const clv_action *), &error);
+    if (!actions && !archive->failed) {
+        clv_archive_fail(archive, &error);
+    }
+    for (const clv_stage *stage = run->network->stages; actions && stage < clv_present_stage(run); stage++) {
+        if (stage->kind == CLV_STAGE_ACT) {
+            actions[(*count)++] = &stage->action;
+        }
+    }
+    return actions;
 }
 
-bool clv_archive_settled(clv_archive *archive, clv_settled *settled) {
-    clv_archive_chunk(archive, "settled", 1);
-    return clv_archive_list(archive, "grains", &clv_grain_layout, &settled->grains, &settled->count, NULL);
+static void archive_engine(clv_archive *archive, clv_engine *engine, const clv_past *past) {
+    clv_error error;
+    if (!archive->failed && !(archive->loading ? clv_engine_load(engine, past, archive, &error)
+                                               : engine->type->save(engine->state, archive, &error))) {
+        clv_archive_fail(archive, &error);
+    }
+}
+
+bool clv_archive_run(clv_archive *archive, clv_simulation_run *run, clv_error *error) {
+    double elapsed_s = clv_wall_seconds() - run->begun_s;
+    unsigned version = archive_state(archive, run, &elapsed_s);
+    size_t action_count = 0;
+    const clv_action **actions = list_past(archive, run, &action_count);
+    const clv_past past = {actions, action_count};
+    clv_archive_recorder(archive, &run->recorder, &past);
+    int threads = run->result->threads;
+    if (clv_archive_result(archive, run->result) && version == 1) {
+        infer_placing(run);
+    }
+    run->result->threads = threads;
+    archive_engine(archive, &run->engine, &past);
+    free(actions);
+    clv_settled unwanted = {0};
+    clv_archive_settled(archive, run->settled ? run->settled : &unwanted);
+    free(unwanted.grains);
+    run->begun_s = clv_wall_seconds() - elapsed_s;
+    return clv_archive_check(archive, error);
 }

@@ -1,7 +1,7 @@
 /* All of a run under way, in an archive. Private to this room. */
 #pragma once
 
-#include "run/recorder.h"
+#include "run/state.h"
 
-/* Loads into a runner that has just started, with its recorder attached. */
-bool clv_archive_run(clv_archive *archive, clv_runner *runner, clv_recorder *recorder, double *elapsed_s);
+/* Loads into a run that has just begun. */
+bool clv_archive_run(clv_archive *archive, clv_simulation_run *run, clv_error *error);

@@ -2,33 +2,41 @@
 
 #include <stdio.h>
 
-#include "base/memory.h"
-#include "run/soil.h"
-#include "run/water_watch.h"
+#include "run/monitors/energy_balance.h"
+#include "run/monitors/water.h"
 
-static bool holds(const clv_gauge *gauge, const clv_grain *grain) {
-    return !grain->fixed && clv_region_holds(&gauge->region, grain->position, 0);
-}
-
-static double count_in(const clv_gauge *gauge, const clv_snapshot *snapshot) {
+static double count_in(const clv_gauge *gauge, const clv_snapshot *sample) {
     size_t count = 0;
-    for (size_t i = 0; i < snapshot->grain_count; i++) {
-        count += holds(gauge, &snapshot->grains[i]);
+    for (size_t i = 0; i < sample->grain_count; i++) {
+        const clv_grain grain = clv_grain_at(sample, i);
+        count += !grain.fixed && clv_region_holds(&gauge->region, grain.position, 0);
     }
     return (double)count;
 }
 
-static void read_standard_gauges(clv_runner *runner) {
-    clv_run_state *state = &runner->state;
-    const clv_motion *motion = &runner->motion;
-    const double known = runner->run->shapes ? 1 : NAN;
+static void read_soil_gauges(clv_simulation_run *run) {
+    const clv_engine_gauges *now = &run->engine.gauges;
+    const clv_energy_balance *balance = &run->state.energy;
+    double *gauges = run->state.gauges;
+    gauges[CLV_GAUGE_WATER_CONTENT] =
+        clv_soil_is_wet(&run->world->soil) ? run->engine.motion.water / run->engine.motion.solid : 0;
+    gauges[CLV_GAUGE_BRIDGES] = now->bridges;
+    gauges[CLV_GAUGE_BONDS] = now->bonds;
+    gauges[CLV_GAUGE_BROKEN_BONDS] = now->broken_bonds;
+    gauges[CLV_GAUGE_WATER_WORK] = balance->open ? now->water_work_j - balance->opening.water_work_j : 0;
+}
+
+static void read_standard_gauges(clv_simulation_run *run) {
+    clv_run_state *state = &run->state;
+    const clv_motion *motion = &run->engine.motion;
+    const double known = clv_has_grains(run) ? 1 : NAN;
     const double placed = motion->mass > 0 ? 1 : NAN;
     double *gauges = state->gauges;
-    gauges[CLV_GAUGE_TIME] = (double)state->steps * runner->dt;
+    gauges[CLV_GAUGE_TIME] = (double)state->steps * run->engine.dt;
     gauges[CLV_GAUGE_STEP] = (double)state->steps;
-    gauges[CLV_GAUGE_ELAPSED] = (double)state->now.steps * runner->dt;
+    gauges[CLV_GAUGE_ELAPSED] = (double)state->now.steps * run->engine.dt;
     gauges[CLV_GAUGE_REST] = state->at_rest;
-    gauges[CLV_GAUGE_GRAINS] = known * (double)(runner->snapshot.grain_count - state->fixed_added);
+    gauges[CLV_GAUGE_GRAINS] = known * (double)(run->engine.sample.grain_count - state->fixed_added);
     gauges[CLV_GAUGE_MASS] = known * motion->mass;
     gauges[CLV_GAUGE_VOLUME] = known * motion->volume;
     gauges[CLV_GAUGE_COM_X] = placed * motion->com_x;
@@ -37,126 +45,86 @@ static void read_standard_gauges(clv_runner *runner) {
     gauges[CLV_GAUGE_LEVEL] = 2 * gauges[CLV_GAUGE_COM_Z];
     gauges[CLV_GAUGE_TOP] = placed * motion->top;
     gauges[CLV_GAUGE_RMS_SPEED] = known * motion->rms_speed;
-    gauges[CLV_GAUGE_TILT] = clv_present_tilt(runner);
+    gauges[CLV_GAUGE_TILT] = clv_present_tilt(run);
     if (state->bulk_height > 0) {
-        gauges[CLV_GAUGE_COM_Z] = clv_surface_com_height(&runner->snapshot.surface);
+        gauges[CLV_GAUGE_COM_Z] = clv_surface_com_height(&run->engine.sample.surface);
         gauges[CLV_GAUGE_LEVEL] = state->steps == 0 ? state->bulk_height : 2 * gauges[CLV_GAUGE_COM_Z];
     }
 }
 
-static const clv_wall_state *seen_wall(const clv_runner *runner, size_t wall) {
-    for (size_t i = 0; runner->state.walls[wall].stands && i < runner->snapshot.wall_count; i++) {
-        if (runner->snapshot.walls[i].id == clv_runner_wall(runner, wall)->id) {
-            return &runner->snapshot.walls[i];
-        }
-    }
-    return NULL;
-}
-
-/* The mean since the look before, which misses no impact. The three gauges of a wall stand together. */
-static void read_force(clv_runner *runner, size_t wall, double force[3]) {
-    clv_wall_progress *progress = &runner->state.walls[wall];
-    const clv_wall_state *seen = seen_wall(runner, wall);
-    size_t steps = runner->state.total_steps - progress->impulse_at;
+/* The mean since the sample before, which misses no impact. The three gauges of a wall stand together. */
+static void read_force(clv_simulation_run *run, size_t wall, double force[3]) {
+    clv_wall_progress *progress = &run->state.walls[wall];
+    const clv_wall_state *seen =
+        progress->stands ? clv_find_wall_state(&run->engine.sample, clv_wall_as_added(run, wall)->id) : NULL;
+    size_t steps = run->state.total_steps - progress->impulse_at;
     if (!seen) {
         force[0] = force[1] = force[2] = NAN;
     } else if (steps > 0) {
         clv_vec3 mean =
-            clv_scale(clv_sub(seen->impulse, progress->impulse), 1 / ((double)steps * runner->dt));
+            clv_scale(clv_sub(seen->impulse, progress->impulse), 1 / ((double)steps * run->engine.dt));
         force[0] = mean.x;
         force[1] = mean.y;
         force[2] = mean.z;
         progress->impulse = seen->impulse;
-        progress->impulse_at = runner->state.total_steps;
+        progress->impulse_at = run->state.total_steps;
     }
 }
 
-void clv_read_gauges(clv_runner *runner) {
-    clv_run_state *state = &runner->state;
-    read_standard_gauges(runner);
-    clv_read_soil_gauges(runner);
-    for (size_t i = CLV_STANDARD_GAUGE_COUNT; i < runner->network->gauge_count; i++) {
-        const clv_gauge *gauge = &runner->network->gauges[i];
+void clv_read_gauges(clv_simulation_run *run) {
+    clv_run_state *state = &run->state;
+    read_standard_gauges(run);
+    read_soil_gauges(run);
+    for (size_t i = CLV_STANDARD_GAUGE_COUNT; i < run->network->gauge_count; i++) {
+        const clv_gauge *gauge = &run->network->gauges[i];
         if (!clv_gauge_is_at_work(gauge, state->stage)) {
             continue;
         }
-        if (gauge->kind == CLV_COUNTER && runner->run->shapes) {
-            state->gauges[i] = count_in(gauge, &runner->snapshot);
+        if (gauge->kind == CLV_COUNTER && clv_has_grains(run)) {
+            state->gauges[i] = count_in(gauge, &run->engine.sample);
         } else if (gauge->kind == CLV_SINK && isnan(state->gauges[i])) {
             state->gauges[i] = 0;
         } else if (gauge->kind == CLV_WALL_FORCE && gauge->axis == 0) {
-            read_force(runner, gauge->wall, &state->gauges[i]);
+            read_force(run, gauge->wall, &state->gauges[i]);
         } else if (gauge->kind == CLV_OF_WATER) {
-            state->gauges[i] = clv_water_gauge_value(&runner->snapshot.water, (clv_water_gauge)gauge->axis);
-        } else if (gauge->kind == CLV_OF_GROUND) {
-            state->gauges[i] = runner->activity.volumes[gauge->axis];
+            state->gauges[i] = clv_water_gauge_value(&run->engine.sample.water, (clv_water_gauge)gauge->axis);
+        } else if (gauge->kind == CLV_OF_ENGINE) {
+            state->gauges[i] = run->engine.gauges.own[gauge->axis];
         } else if (gauge->kind == CLV_WATCH) {
             state->gauges[i] = clv_evaluate(&gauge->formula, state->gauges, state->means);
         }
     }
 }
 
-static bool empty_sink(clv_runner *runner, size_t index, clv_error *error) {
-    const clv_gauge *sink = &runner->network->gauges[index];
-    uint64_t *ids = NULL;
-    size_t count = 0, capacity = 0;
-    bool ok = true;
-    for (size_t i = 0; ok && i < runner->snapshot.grain_count; i++) {
-        const clv_grain *grain = &runner->snapshot.grains[i];
-        if (holds(sink, grain) && (ok = CLV_RESERVE(ids, capacity, count + 1, error))) {
-            ids[count++] = grain->id;
-        }
+bool clv_record_sample(clv_simulation_run *run, double overlap_max, clv_error *error) {
+    const clv_run_state *state = &run->state;
+    if (!state->recording) {
+        return true;
     }
-    runner->state.gauges[index] = fmax(runner->state.gauges[index], 0) + (double)count;
-    ok = ok &&
-         (count == 0 ||
-          clv_runner_apply(runner, &(clv_action){.kind = CLV_REMOVE_GRAINS, .removal = {ids, count}}, error));
-    free(ids);
-    return ok && clv_runner_look(runner, error);
+    clv_series_row row = clv_series_blank();
+    row.values[CLV_SERIES_TIME] = state->gauges[CLV_GAUGE_TIME];
+    row.values[CLV_SERIES_STEP] = state->gauges[CLV_GAUGE_STEP];
+    row.values[CLV_SERIES_COM_HEIGHT] = state->gauges[CLV_GAUGE_COM_Z];
+    if (clv_has_energy(run)) {
+        row.values[CLV_SERIES_RMS_SPEED] = run->engine.motion.rms_speed;
+        row.values[CLV_SERIES_CONTACTS] = run->engine.gauges.contacts;
+        row.values[CLV_SERIES_OVERLAP] = overlap_max;
+        clv_write_energy_columns(run, &row);
+    }
+    return clv_recorder_sample(&run->recorder, state->total_steps, &row, state->gauges, error);
 }
 
-bool clv_empty_sinks(clv_runner *runner, clv_error *error) {
-    for (size_t i = 0; i < runner->network->gauge_count; i++) {
-        const clv_gauge *gauge = &runner->network->gauges[i];
-        if (gauge->kind == CLV_SINK && clv_gauge_is_at_work(gauge, runner->state.stage) &&
-            !empty_sink(runner, i, error)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-bool clv_name_gauge_columns(const clv_network *network, clv_series *series, clv_error *error) {
-    for (size_t i = 0; i < network->gauge_count; i++) {
-        if (clv_gauge_is_in_series(&network->gauges[i])) {
-            clv_notes_add(&series->further_names, "%s", network->gauges[i].name.string);
-        }
-    }
-    return !series->further_names.incomplete || clv_out_of_memory(error);
-}
-
-bool clv_add_gauge_row(const clv_runner *runner, const clv_series_row *row, clv_error *error) {
-    double further[CLV_GAUGES_MAX];
-    size_t count = 0;
-    for (size_t i = 0; i < runner->network->gauge_count; i++) {
-        if (clv_gauge_is_in_series(&runner->network->gauges[i])) {
-            further[count++] = runner->state.gauges[i];
-        }
-    }
-    return clv_series_add(&runner->result->series, row, further, error);
-}
-
-void clv_report_gauges(const clv_runner *runner) {
-    clv_run_result *result = runner->result;
-    for (size_t i = 0; i < runner->network->gauge_count; i++) {
-        const clv_gauge *gauge = &runner->network->gauges[i];
+void clv_report_gauges(const clv_simulation_run *run) {
+    clv_run_result *result = run->result;
+    for (size_t i = 0; i < run->network->gauge_count; i++) {
+        const clv_gauge *gauge = &run->network->gauges[i];
         clv_field field = gauge->reported ? clv_find_field(gauge->name.string) : CLV_FIELD_COUNT;
         if (field != CLV_FIELD_COUNT) {
-            result->fields[field] = runner->state.gauges[i];
+            result->fields[field] = run->state.gauges[i];
         } else if (gauge->reported) {
             clv_own_figure *figure = &result->figures[result->figure_count++];
             snprintf(figure->name, sizeof figure->name, "%s", gauge->name.string);
-            figure->value = runner->state.gauges[i];
+            figure->value = run->state.gauges[i];
         }
     }
 }

@@ -1,9 +1,9 @@
-/* Tells whether two runs are the same up to their release. */
+#include "run/preparation.h"
+
 #include <string.h>
 
 #include "base/hash.h"
 #include "model/settings_hash.h"
-#include "run/engines.h"
 #include "run/setup.h"
 
 static uint64_t hash_formula(uint64_t hash, const clv_formula *formula) {
@@ -29,15 +29,15 @@ static uint64_t hash_stages(uint64_t hash, const clv_network *network) {
 }
 
 /* Later stages reach back through these: a fast wall, say, shortens the time step from the beginning. */
-static uint64_t hash_world(uint64_t hash, const clv_case *run, const clv_setup *setup) {
+static uint64_t hash_world(uint64_t hash, const clv_case *spec, const clv_setup *setup) {
     const clv_world *world = &setup->world;
-    const clv_engine_type *type = clv_engine_of(run->engine);
+    const clv_engine_type *type = clv_case_engine(spec);
     const double scales[] = {world->size_min,
                              world->size_mean,
                              world->size_max,
                              world->speed_max,
                              (double)setup->population.count,
-                             (double)run->model->network.grain_total,
+                             (double)spec->model->network.grain_total,
                              type->longest_step ? type->longest_step(world) : 0};
     hash = clv_hash_bytes(hash, scales, sizeof scales);
     for (size_t i = 0; i < world->material_count; i++) {
@@ -45,28 +45,29 @@ static uint64_t hash_world(uint64_t hash, const clv_case *run, const clv_setup *
     }
     const double soil[] = {world->soil.wettest, world->soil.in_water, world->soil.bonded};
     hash = clv_hash_bytes(hash, soil, sizeof soil);
-    return clv_hash_bytes(hash, &world->period, sizeof world->period);
+    return clv_hash_bytes(hash, &world->periodic_cell, sizeof world->periodic_cell);
 }
 
-bool clv_resumes_exactly(const clv_case *run) {
-    return run->engine != CLV_BULLET || run->model->bullet.solver != CLV_SOLVER_STOCK ||
-           (run->shapes[0].kind != CLV_SHAPE_CLUMP && run->shapes[0].kind != CLV_SHAPE_PARTS);
+bool clv_resumes_exactly(const clv_case *spec) {
+    clv_world world = spec->model->engine_options;
+    world.shapes = spec->shapes;
+    return !clv_contact_traits_of(clv_case_engine(spec), &world).resumes_inexactly;
 }
 
-bool clv_hash_preparation(const clv_case *run, uint64_t *hash, clv_error *error) {
-    const clv_model *model = run->model;
+bool clv_hash_preparation(const clv_case *spec, uint64_t *hash, clv_error *error) {
+    const clv_model *model = spec->model;
     const clv_network *network = &model->network;
     *hash = 0;
-    if (!run->shapes || !clv_resumes_exactly(run) || network->start >= network->stage_count ||
+    if (!spec->shapes || !clv_resumes_exactly(spec) || network->start >= network->stage_count ||
         network->stages[network->start].timed_before == 0) {
         return true;
     }
     clv_setup setup;
-    bool ok = clv_setup_make(run, &setup, error);
+    bool ok = clv_setup_make(spec, &setup, error);
     if (ok) {
-        const uint64_t identity[] = {clv_hash_world_settings(model->settings, run->engine),
-                                     model->inputs_hash, run->engine, run->seed, run->refinement};
-        *hash = hash_world(hash_stages(clv_hash_bytes(0, identity, sizeof identity), network), run, &setup);
+        const uint64_t identity[] = {clv_hash_world_settings(model->settings, spec->engine),
+                                     model->inputs_hash, spec->engine, spec->seed, spec->refinement};
+        *hash = hash_world(hash_stages(clv_hash_bytes(0, identity, sizeof identity), network), spec, &setup);
     }
     clv_setup_free(&setup);
     return ok;

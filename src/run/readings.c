@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/suggest.h"
 #include "measure/touches.h"
+#include "run/actions.h"
 #include "run/gauges.h"
 
 typedef enum subject { GRAINS, CONTACTS, WATER, SURFACE } subject;
@@ -15,35 +16,33 @@ static bool refuse_name(const char *what, const clv_suggestion *name, clv_error 
                : clv_refuse(error, "there is no %s '%s' in this run", what, name->typed);
 }
 
-/* A look at ground would cost every cell, and its gauges need none. The runner's own looks decide where its
+/* A sample of ground would cost every cell, and its gauges need none. The run's own samples decide where its
  * stages end, so all that this one changes is put back. */
-static bool peek_at_gauge(clv_runner *runner, size_t gauge, double *number, clv_error *error) {
-    const clv_run_state before = runner->state;
-    const bool had_looked = runner->has_looked;
-    bool ok = runner->network->ground || clv_runner_look(runner, error);
-    if (ok && !runner->run->shapes && !runner->network->coast) {
-        runner->activity = runner->type->activity(runner->engine);
-        runner->state.at_rest = runner->activity.stable;
+static bool peek_at_gauge(clv_simulation_run *run, size_t gauge, double *number, clv_error *error) {
+    const clv_run_state before = run->state;
+    if (run->network->ground) {
+        run->engine.gauges = run->engine.type->gauges(run->engine.state);
+        run->state.at_rest = run->engine.gauges.stable;
     }
+    bool ok = run->network->ground || clv_take_sample(run, error);
     if (ok) {
-        clv_read_gauges(runner);
-        *number = runner->state.gauges[gauge];
+        clv_read_gauges(run);
+        *number = run->state.gauges[gauge];
     }
-    runner->state = before;
-    runner->has_looked = had_looked;
+    run->state = before;
     return ok;
 }
 
-bool clv_read_gauge(clv_runner *runner, const char *name, double *number, clv_error *error) {
+bool clv_read_gauge(clv_simulation_run *run, const char *name, double *number, clv_error *error) {
     clv_suggestion suggestion = {.typed = name};
     if (strcmp(name, "done") == 0 || strcmp(name, "dt") == 0) {
-        *number = strcmp(name, "done") == 0 ? clv_runner_is_done(runner) : runner->dt;
+        *number = strcmp(name, "done") == 0 ? clv_run_is_done(run) : run->engine.dt;
         return true;
     }
-    const clv_network *network = runner->network;
+    const clv_network *network = run->network;
     int gauge = clv_find_gauge(network, name);
     if (gauge >= 0) {
-        return peek_at_gauge(runner, (size_t)gauge, number, error);
+        return peek_at_gauge(run, (size_t)gauge, number, error);
     }
     for (size_t i = 0; i < network->gauge_count; i++) {
         clv_suggestion_offer(&suggestion, network->gauges[i].name.string, network->gauges[i].name.string);
@@ -51,71 +50,68 @@ bool clv_read_gauge(clv_runner *runner, const char *name, double *number, clv_er
     return refuse_name("gauge", &suggestion, error);
 }
 
-static bool view(clv_runner *runner, clv_readings *readings, subject which, clv_error *error);
+static bool view(clv_simulation_run *run, clv_readings *readings, subject which, clv_error *error);
 
-static bool view_contacts(clv_runner *runner, clv_readings *readings, clv_error *error) {
-    if (runner->state.total_steps == 0) {
+static bool view_contacts(clv_simulation_run *run, clv_readings *readings, clv_error *error) {
+    if (run->state.total_steps == 0) {
         return clv_refuse(error, "contacts are known after the first step");
     }
-    if (!view(runner, readings, GRAINS, error) ||
-        !runner->type->view_contacts(runner->engine, &readings->seen, error)) {
+    if (!view(run, readings, GRAINS, error) ||
+        !run->engine.type->view_contacts(run->engine.state, &readings->seen, error)) {
         return false;
     }
     clv_order_contacts(&readings->seen);
     return true;
 }
 
-static bool view_surface(clv_runner *runner, clv_readings *readings, clv_error *error) {
-    clv_grid *surface = &readings->seen.surface;
-    clv_ground_view ground = {0};
-    clv_heap heap = {0};
-    if (runner->network->coast || (!runner->run->shapes && !runner->network->ground)) {
-        return runner->type->view_height(runner->engine, &readings->seen, error);
+static bool view_surface(clv_simulation_run *run, clv_readings *readings, clv_error *error) {
+    const clv_engine_type *type = run->engine.type;
+    if (!clv_has_grains(run)) {
+        return (run->network->ground ? type->view_elevation : type->view_height)(run->engine.state,
+                                                                                 &readings->seen, error);
     }
+    clv_grid *surface = &readings->seen.surface;
+    clv_heap heap = {0};
     clv_grid_free(surface);
-    bool ok = runner->network->ground
-                  ? runner->type->view_ground(runner->engine, &ground, error) &&
-                        clv_grid_copy(&ground.surface, surface, error)
-                  : clv_read_heap(runner, readings, &heap, error) &&
-                        (!heap.surface.heights || clv_grid_copy(&heap.surface, surface, error));
-    clv_ground_view_free(&ground);
+    bool ok = clv_read_heap(run, readings, &heap, error) &&
+              (!heap.surface.heights || clv_grid_copy(&heap.surface, surface, error));
     clv_heap_free(&heap);
     return ok;
 }
 
-static bool take_view(clv_runner *runner, clv_readings *readings, subject which, clv_error *error) {
-    const clv_engine_type *type = runner->type;
-    readings->seen.shapes = runner->world->shapes;
+static bool take_view(clv_simulation_run *run, clv_readings *readings, subject which, clv_error *error) {
+    const clv_engine_type *type = run->engine.type;
+    readings->seen.shapes = run->world->shapes;
     if (which == SURFACE) {
-        return view_surface(runner, readings, error);
+        return view_surface(run, readings, error);
     }
-    if (!runner->run->shapes) {
-        return clv_refuse(error, "the automaton has no grains, contacts or water; read surface.height");
+    if (!clv_has_grains(run)) {
+        return clv_refuse(error, "%s has no grains, contacts or water; read surface.height", type->title);
     }
     if (which == WATER) {
-        return !type->view_water || type->view_water(runner->engine, &readings->seen, error);
+        return !type->view_water || type->view_water(run->engine.state, &readings->seen, error);
     }
-    return which == GRAINS ? type->view_grains(runner->engine, &readings->seen, error)
-                           : view_contacts(runner, readings, error);
+    return which == GRAINS ? type->view_grains(run->engine.state, &readings->seen, error)
+                           : view_contacts(run, readings, error);
 }
 
-static bool view(clv_runner *runner, clv_readings *readings, subject which, clv_error *error) {
-    if (!(readings->fresh & 1U << which) && !take_view(runner, readings, which, error)) {
+static bool view(clv_simulation_run *run, clv_readings *readings, subject which, clv_error *error) {
+    if (!(readings->fresh & 1U << which) && !take_view(run, readings, which, error)) {
         return false;
     }
     readings->fresh |= 1U << which;
     return true;
 }
 
-bool clv_read_heap(clv_runner *runner, clv_readings *readings, clv_heap *heap, clv_error *error) {
-    const clv_stage *measure = clv_network_last(runner->network, CLV_STAGE_MEASURE);
+bool clv_read_heap(clv_simulation_run *run, clv_readings *readings, clv_heap *heap, clv_error *error) {
+    const clv_stage *measure = clv_network_last(run->network, CLV_STAGE_MEASURE);
     if (!measure) {
         return clv_refuse(error, "the scenario does not say what form its heap has: add a stage `measure`");
     }
     const clv_heap_setting setting = clv_heap_setting_of(measure);
-    clv_snapshot now = {.shapes = runner->world->shapes};
-    bool ok = runner->run->shapes ? view(runner, readings, GRAINS, error)
-                                  : runner->type->view_height(runner->engine, &now, error);
+    clv_snapshot now = {.shapes = run->world->shapes};
+    bool ok = clv_has_grains(run) ? view(run, readings, GRAINS, error)
+                                  : run->engine.type->view_height(run->engine.state, &now, error);
     now.grains = readings->seen.grains;
     now.grain_count = readings->seen.grain_count;
     ok = ok && clv_measure_heap_in(&now, &setting, heap, error);
@@ -246,10 +242,10 @@ static const offer *find_offer(const char *name, clv_error *error) {
     return NULL;
 }
 
-bool clv_read_array(clv_runner *runner, clv_readings *readings, const char *name, clv_array *array,
+bool clv_read_array(clv_simulation_run *run, clv_readings *readings, const char *name, clv_array *array,
                     clv_error *error) {
     const offer *wanted = find_offer(name, error);
-    if (!wanted || !view(runner, readings, wanted->of, error)) {
+    if (!wanted || !view(run, readings, wanted->of, error)) {
         return false;
     }
     take_size(wanted, &readings->seen, array);
@@ -260,7 +256,7 @@ bool clv_read_array(clv_runner *runner, clv_readings *readings, const char *name
     for (size_t row = 0; array->values && row < array->rows; row++) {
         double *values = array->values + row * array->columns;
         if (wanted->fill) {
-            wanted->fill(runner->run->model, &readings->seen, row, values);
+            wanted->fill(run->spec->model, &readings->seen, row, values);
         } else {
             copy_member(wanted, &readings->seen, row, values);
         }

@@ -1,28 +1,6 @@
 #include "run/setup.h"
 
-#include "run/engines.h"
-
 #include <string.h>
-
-static const struct {
-    const char *name;
-    bool engines[CLV_ENGINE_COUNT];
-} refinements[CLV_REFINEMENT_COUNT] = {
-    [CLV_HALF_TIME_STEP] = {"half the time step", {[CLV_BULLET] = true, [CLV_DEM] = true}},
-    [CLV_TWICE_THE_ITERATIONS] = {"twice the iterations", {[CLV_BULLET] = true}},
-    [CLV_TEN_TIMES_THE_STIFFNESS] = {"ten times the stiffness", {[CLV_DEM] = true}},
-    [CLV_TWICE_THE_CELLS] = {"twice the cells", {[CLV_CA] = true}},
-};
-
-bool clv_refinement_applies(clv_refinement refinement, clv_engine_id engine) {
-    return refinement == CLV_AS_ASKED || refinements[refinement].engines[engine];
-}
-
-clv_run_kind clv_case_kind(const clv_case *run) {
-    return (clv_run_kind){clv_engine_names[run->engine],
-                          run->shapes ? clv_shape_kind_names[run->shapes[0].kind] : NULL,
-                          refinements[run->refinement].name};
-}
 
 static void include_sizes(clv_world *world, const clv_grain *grains, size_t count) {
     for (size_t i = 0; i < count; i++) {
@@ -54,27 +32,26 @@ static void describe_sizes(const clv_model *model, const clv_population *populat
     }
 }
 
-static void describe_world(const clv_case *run, clv_setup *setup) {
-    const clv_model *model = run->model;
+static void describe_world(const clv_case *spec, clv_setup *setup) {
+    const clv_model *model = spec->model;
+    const clv_engine_type *type = clv_case_engine(spec);
     clv_world *world = &setup->world;
-    *world = (clv_world){
-        .shapes = run->shapes,
-        .shape_count = run->shapes ? model->scans.count : 0,
-        .materials = setup->materials,
-        .material_count = clv_material_count(model),
-        .soil = model->soil,
-        .gravity = {0, 0, -model->gravity},
-        .period = model->network.period,
-        .coast = model->network.coast,
-        .seed = run->seed,
-        .bullet = model->bullet,
-        .dem = model->dem,
-        .ca = model->ca,
-        .threads = run->threads,
-    };
+    *world = model->engine_options;
+    world->shapes = spec->shapes;
+    world->shape_count = spec->shapes ? model->scans.count : 0;
+    world->materials = setup->materials;
+    world->material_count = clv_material_count(model);
+    world->soil = model->soil;
+    world->gravity = (clv_vec3){0, 0, -model->gravity};
+    world->periodic_cell = model->network.periodic_cell;
+    world->coast = model->network.coast;
     world->water = model->water;
-    world->water.seed = run->seed;
-    world->ca.angle_deg = run->ca_angle_deg;
+    world->seed = world->water.seed = spec->seed;
+    world->threads = spec->threads;
+    world->dt = type->step_key == CLV_NO_KEY ? 0 : clv_setting(model->settings, type->step_key)->number;
+    if (type->set_angle) {
+        type->set_angle(world, spec->input_angle_deg);
+    }
     describe_sizes(model, &setup->population, world);
     /* In a squat column the longest fall is the one from the funnel. */
     double falling = sqrt(2 * model->gravity * fmax(model->network.fall, 5 * world->size_max));
@@ -82,55 +59,63 @@ static void describe_world(const clv_case *run, clv_setup *setup) {
 }
 
 /* An automatic step is known only to the engine, so one is made and asked. */
-static bool scale_time_step(clv_engine_id id, double factor, clv_world *world, clv_error *error) {
-    const clv_engine_type *type = clv_engine_of(id);
+static bool halve_time_step(const clv_engine_type *type, clv_world *world, clv_error *error) {
     void *engine = type->create(world, error);
     if (!engine) {
         return false;
     }
-    world->bullet.dt = world->dem.dt = factor * type->time_step(engine);
+    world->dt = type->time_step(engine) / 2;
     type->destroy(engine);
     return true;
 }
 
-static void stiffen(clv_setup *setup, double factor) {
-    for (size_t i = 0; i < setup->world.material_count; i++) {
-        setup->materials[i].young *= factor;
+static bool refine(const clv_case *spec, clv_setup *setup, clv_error *error) {
+    const clv_engine_type *type = clv_case_engine(spec);
+    if (spec->refinement == CLV_HALF_TIME_STEP) {
+        return halve_time_step(type, &setup->world, error);
     }
-    setup->world.soil.bond_young *= factor;
-    setup->world.dem.stiffness *= factor;
-    setup->world.dem.repulsion *= factor;
-    setup->world.dem.dt /= sqrt(factor);
+    if (spec->refinement != CLV_AS_ASKED) {
+        type->refine(spec->refinement, &setup->world, setup->materials);
+    }
+    return true;
 }
 
-static bool refine(const clv_case *run, clv_setup *setup, clv_error *error) {
-    switch (run->refinement) {
-    case CLV_HALF_TIME_STEP:
-        return scale_time_step(run->engine, 0.5, &setup->world, error);
-    case CLV_TWICE_THE_ITERATIONS:
-        setup->world.bullet.iterations *= 2;
-        return true;
-    case CLV_TEN_TIMES_THE_STIFFNESS:
-        stiffen(setup, 10);
-        return true;
-    case CLV_TWICE_THE_CELLS:
-        setup->world.ca.doubled = true;
-        return true;
-    default:
-        return true;
-    }
-}
-
-bool clv_setup_make(const clv_case *run, clv_setup *setup, clv_error *error) {
-    *setup = (clv_setup){.settling = clv_network_settling(&run->model->network)};
-    memcpy(setup->materials, run->model->materials, sizeof setup->materials);
-    if (run->shapes && !clv_population_draw(run->model, run->seed, &setup->population, error)) {
+bool clv_setup_make(const clv_case *spec, clv_setup *setup, clv_error *error) {
+    *setup = (clv_setup){.settling = clv_network_settling(&spec->model->network)};
+    memcpy(setup->materials, spec->model->materials, sizeof setup->materials);
+    if (spec->shapes && !clv_population_draw(spec->model, spec->seed, &setup->population, error)) {
         return false;
     }
-    describe_world(run, setup);
-    return refine(run, setup, error);
+    describe_world(spec, setup);
+    return refine(spec, setup, error);
 }
 
 void clv_setup_free(clv_setup *setup) {
     clv_population_free(&setup->population);
+}
+
+static clv_wall last_tube(const clv_network *network, const clv_stage *before) {
+    clv_wall tube = {0};
+    for (const clv_stage *stage = network->stages; stage < before; stage++) {
+        if (clv_stage_does(stage, CLV_ADD_WALL) && stage->action.wall.radius > 0) {
+            tube = stage->action.wall;
+        }
+    }
+    return tube;
+}
+
+bool clv_bulk_of(const clv_case *spec, const clv_stage *stage, clv_action *bulk) {
+    const clv_patch *patch = &stage->supply.patch;
+    *bulk = (clv_action){.kind = CLV_ADD_BULK};
+    bulk->bulk.height = spec->bulk_height > 0 ? spec->bulk_height : stage->supply.height;
+    const clv_wall tube = stage->kind == CLV_STAGE_POUR ? (clv_wall){.radius = patch->radius}
+                                                        : last_tube(&spec->model->network, stage);
+    bulk->bulk.radius = tube.radius;
+    bulk->bulk.axis = tube.origin;
+    bulk->bulk.length = patch->length;
+    bulk->bulk.width = patch->width;
+    bool is_at_origin =
+        clv_distance(patch->centre, (clv_vec3){patch->length / 2, 0, 0}) <= 1e-9 * patch->length;
+    return stage->supply.height > 0 && !stage->supply.heaped && is_at_origin &&
+           (bulk->bulk.radius > 0 || patch->length > 0);
 }

@@ -13,8 +13,11 @@ typedef struct clv_setup {
     clv_world world;
 } clv_setup;
 
-bool clv_setup_make(const clv_case *run, clv_setup *setup, clv_error *error);
+bool clv_setup_make(const clv_case *spec, clv_setup *setup, clv_error *error);
 void clv_setup_free(clv_setup *setup);
+
+/* The loose material that stands for a stage's grains in an engine without grains. False where none does. */
+bool clv_bulk_of(const clv_case *spec, const clv_stage *stage, clv_action *bulk);
 
 static inline clv_heap_setting clv_heap_setting_of(const clv_stage *measure) {
     return (clv_heap_setting){.form = (clv_heap_form)measure->heap.form,

@@ -1,12 +1,12 @@
-/* A course that its caller drives by the step. Between calls it is inside a stage that takes time, or at its
+/* A run that its caller drives by the step. Between calls it is inside a stage that takes time, or at its
  * end, so that no stage is left half done for the caller to see. */
 #pragma once
 
-#include "run/course.h"
+#include "run/simulation_run.h"
 
 /* It stays where it began. */
 typedef struct clv_stepper {
-    clv_course course;
+    clv_simulation_run run;
     clv_run_result result;
     bool has_ended;    /* and the result is whole */
     bool is_past_end;  /* ground has been stepped or worked since */
@@ -16,11 +16,11 @@ typedef struct clv_stepper {
 } clv_stepper;
 
 /* Free it whatever the outcome. */
-bool clv_stepper_begin(const clv_case *run, clv_stepper *stepper, clv_error *error);
+bool clv_stepper_begin(const clv_case *spec, clv_stepper *stepper, clv_error *error);
 void clv_stepper_free(clv_stepper *stepper);
 
 static inline size_t clv_steps_taken(const clv_stepper *stepper) {
-    return stepper->course.runner.state.total_steps;
+    return stepper->run.state.total_steps;
 }
 
 static inline bool clv_stepper_has_work(const clv_stepper *stepper) {

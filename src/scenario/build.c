@@ -2,8 +2,8 @@
 
 #include "base/hash.h"
 #include "base/memory.h"
+#include "engines/registry.h"
 #include "io/specimen_table.h"
-#include "scenario/rule_options.h"
 #include "scenario/side_walls.h"
 #include "scenario/sources.h"
 #include "scenario/stages/expand.h"
@@ -48,8 +48,7 @@ static void read_materials(clv_model *model) {
     }
 }
 
-static void read_engine_options(clv_model *model) {
-    const clv_value *angle = clv_setting(model->settings, CLV_KEY_CA_ANGLE);
+static void read_options(clv_model *model) {
     model->fit = (clv_fit_options){
         .hull_vertices = (int)number(model, CLV_KEY_HULL_VERTICES),
         .parts = (int)number(model, CLV_KEY_PARTS),
@@ -57,67 +56,44 @@ static void read_engine_options(clv_model *model) {
         .spheres = (int)number(model, CLV_KEY_DEM_SPHERES),
         .clump_tolerance = number(model, CLV_KEY_CLUMP_TOLERANCE),
     };
-    model->bullet = (clv_bullet_options){
-        .dt = number(model, CLV_KEY_BULLET_DT),
-        .iterations = (int)number(model, CLV_KEY_BULLET_ITERATIONS),
-        .solver = (clv_bullet_solver)clv_setting(model->settings, CLV_KEY_BULLET_SOLVER)->word,
-    };
-    model->dem = (clv_dem_options){
-        .dt = number(model, CLV_KEY_DEM_DT),
-        .law = (clv_dem_law)clv_setting(model->settings, CLV_KEY_DEM_LAW)->word,
-        .stiffness = number(model, CLV_KEY_DEM_STIFFNESS),
-        .repulsion = number(model, CLV_KEY_DEM_REPULSION),
-    };
     model->water = (clv_water_options){
         .spacing = number(model, CLV_KEY_WATER_SPACING),
         .sound_speed = number(model, CLV_KEY_WATER_SOUND_SPEED),
         .viscosity = number(model, CLV_KEY_WATER_VISCOSITY),
         .absorption = number(model, CLV_KEY_WATER_ABSORPTION),
     };
-    model->ca = (clv_ca_options){
-        .angle_deg = clv_degrees(atan(number(model, CLV_KEY_FRICTION))),
-        .cells = (int)number(model, CLV_KEY_CA_CELLS),
-        .coarse_to_fine = number(model, CLV_KEY_CA_COARSE_TO_FINE) != 0,
-    };
-    if (angle->given) {
-        model->ca.angle_deg = angle->word == CLV_NOT_A_WORD ? angle->number : NAN;
-    }
 }
 
-static bool check_engine_options(clv_model *model, clv_error *error) {
-    bool linear = model->dem.law == CLV_LAW_LINEAR;
-    bool ronkko = model->dem.law == CLV_LAW_RONKKO;
-    if (linear && !given(model, CLV_KEY_DEM_STIFFNESS)) {
-        return clv_refuse_key(model->settings, 0, CLV_KEY_DEM_LAW, error,
-                              "the linear law needs dem.stiffness, in N/m");
-    }
-    if (!linear && given(model, CLV_KEY_DEM_STIFFNESS)) {
-        clv_notes_add(&model->warnings, "dem.stiffness has no effect: %s",
-                      ronkko ? "the ronkko law takes dem.repulsion" : "the Hertz law takes material.young");
-    }
-    if (!ronkko && clv_is_changed(model->settings, CLV_KEY_DEM_REPULSION)) {
-        clv_notes_add(&model->warnings, "dem.repulsion has no effect without dem.law: ronkko");
-    }
-    if (given(model, CLV_KEY_CLUMP_TOLERANCE) && clv_is_changed(model->settings, CLV_KEY_DEM_SPHERES)) {
-        clv_notes_add(&model->warnings,
-                      "dem.spheres has no effect: grains.clump_tolerance sets the number of spheres");
+static bool read_engine_keys(clv_model *model, clv_error *error) {
+    for (const clv_engine_type *const *type = clv_engine_types; *type; type++) {
+        if ((*type)->read_keys && !(*type)->read_keys(model, error)) {
+            return false;
+        }
     }
     return true;
 }
 
-static bool choose_shape(clv_model *model, clv_engine_id engine, clv_key own_key, clv_error *error) {
-    clv_key key = given(model, own_key) ? own_key : CLV_KEY_SHAPE;
-    clv_shape_kind *kind = &model->shapes[engine];
+static bool choose_shape(clv_model *model, const clv_engine_type *type, clv_error *error) {
+    clv_key key =
+        type->shape_key != CLV_NO_KEY && given(model, type->shape_key) ? type->shape_key : CLV_KEY_SHAPE;
+    clv_shape_kind *kind = &model->shapes[type->id];
     if (given(model, key)) {
         *kind = (clv_shape_kind)clv_setting(model->settings, key)->word;
         return clv_model_allows_shape(model, *kind) ||
                clv_refuse_key(model->settings, 0, key, error, "'%s' needs grains that come from mesh files",
                               clv_shape_kind_names[*kind]);
     }
-    if (engine == CLV_BULLET && clv_model_allows_shape(model, CLV_SHAPE_MESH)) {
-        *kind = CLV_SHAPE_HULL;
-    } else {
-        *kind = clv_model_allows_shape(model, CLV_SHAPE_CLUMP) ? CLV_SHAPE_CLUMP : CLV_SHAPE_SPHERE;
+    *kind = clv_model_allows_shape(model, type->scan_shape)  ? type->scan_shape
+            : clv_model_allows_shape(model, CLV_SHAPE_CLUMP) ? CLV_SHAPE_CLUMP
+                                                             : CLV_SHAPE_SPHERE;
+    return true;
+}
+
+static bool choose_shapes(clv_model *model, clv_error *error) {
+    for (const clv_engine_type *const *type = clv_engine_types; *type; type++) {
+        if ((*type)->can.grains && !choose_shape(model, *type, error)) {
+            return false;
+        }
     }
     return true;
 }
@@ -195,13 +171,11 @@ static bool fill_model(clv_model *model, int threads, const clv_progress *progre
     model->seed = (uint64_t)number(model, CLV_KEY_SEED);
     model->gravity = number(model, CLV_KEY_GRAVITY);
     read_materials(model);
-    read_engine_options(model);
-    return check_engine_options(model, error) && clv_read_wet_soil(model, error) &&
+    read_options(model);
+    return clv_read_wet_soil(model, error) &&
            (given(model, CLV_KEY_SPECIMEN) ? load_specimen(model, threads, progress, error)
                                            : clv_load_sources(model, threads, progress, error)) &&
-           clv_read_rule_options(model, error) && expand(model, error) &&
-           choose_shape(model, CLV_BULLET, CLV_KEY_BULLET_SHAPE, error) &&
-           choose_shape(model, CLV_DEM, CLV_KEY_DEM_SHAPE, error);
+           read_engine_keys(model, error) && expand(model, error) && choose_shapes(model, error);
 }
 
 /* From there the results spell each from their own folder: see io/relocation.h. */

@@ -13,7 +13,12 @@ typedef struct clv_summary {
     clv_sample figures[CLV_FIGURES_MAX]; /* as the first run names them */
 } clv_summary;
 
-typedef enum clv_cause { CLV_BY_CONTACT_MODEL, CLV_BY_SHAPE, CLV_BY_REFINEMENT, CLV_CAUSE_COUNT } clv_cause;
+typedef enum clv_contrast {
+    CLV_BY_CONTACT_MODEL,
+    CLV_BY_SHAPE,
+    CLV_BY_REFINEMENT,
+    CLV_CONTRAST_COUNT
+} clv_contrast;
 typedef enum clv_verdict { CLV_SCATTER_UNKNOWN, CLV_WITHIN_SCATTER, CLV_BEYOND_SCATTER } clv_verdict;
 
 typedef struct clv_change {
@@ -24,7 +29,7 @@ typedef struct clv_change {
 
 /* Between two summaries that differ in one thing only. */
 typedef struct clv_difference {
-    clv_cause cause;
+    clv_contrast cause;
     const clv_summary *from, *to;
     clv_change flank, cone;
     clv_change figures[CLV_FIGURES_MAX];

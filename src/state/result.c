@@ -119,7 +119,7 @@ void clv_run_result_free(clv_run_result *result) {
     free(result->series.rows);
     free(result->series.further);
     clv_notes_free(&result->series.further_names);
-    clv_exhibits_free(&result->exhibits);
+    clv_datasets_free(&result->datasets);
     clv_notes_free(&result->warnings);
     *result = (clv_run_result){0};
 }

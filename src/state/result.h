@@ -4,7 +4,7 @@
 #include <stdint.h>
 
 #include "base/text.h"
-#include "state/exhibit.h"
+#include "state/dataset.h"
 #include "state/heap.h"
 #include "state/record.h"
 #include "state/soil.h"
@@ -104,7 +104,7 @@ typedef struct clv_run_result {
     clv_soil soil[CLV_MOMENT_COUNT];
     clv_record record;
     clv_series series;
-    clv_exhibits exhibits;
+    clv_datasets datasets;
     clv_notes warnings;
 } clv_run_result;
 

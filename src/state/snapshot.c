@@ -3,29 +3,50 @@
 #include "base/hash.h"
 #include "base/memory.h"
 
-static int by_id(const void *id, const void *grain) {
-    uint64_t sought = *(const uint64_t *)id, found = ((const clv_grain *)grain)->id;
-    return (sought > found) - (sought < found);
+static uint64_t id_at(const clv_snapshot *snapshot, size_t index) {
+    return snapshot->read_grain ? clv_grain_at(snapshot, index).id : snapshot->grains[index].id;
+}
+
+size_t clv_grain_index(const clv_snapshot *snapshot, uint64_t id) {
+    size_t count = snapshot->grain_count, low = 0, high = count;
+    if (id < count && id_at(snapshot, id) == id) {
+        return id;
+    }
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (id_at(snapshot, middle) < id) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low < count && id_at(snapshot, low) == id ? low : count;
 }
 
 const clv_grain *clv_find_grain(const clv_snapshot *snapshot, uint64_t id) {
-    size_t count = snapshot->grain_count;
-    if (id < count && snapshot->grains[id].id == id) {
-        return &snapshot->grains[id];
+    size_t index = clv_grain_index(snapshot, id);
+    return index < snapshot->grain_count ? &snapshot->grains[index] : NULL;
+}
+
+const clv_wall_state *clv_find_wall_state(const clv_snapshot *snapshot, uint32_t id) {
+    for (size_t i = 0; i < snapshot->wall_count; i++) {
+        if (snapshot->walls[i].id == id) {
+            return &snapshot->walls[i];
+        }
     }
-    return count > 0 ? bsearch(&id, snapshot->grains, count, sizeof(clv_grain), by_id) : NULL;
+    return NULL;
 }
 
 uint64_t clv_snapshot_hash(const clv_snapshot *snapshot) {
     uint64_t hash = 0;
     for (size_t i = 0; i < snapshot->grain_count; i++) {
-        const clv_grain *grain = &snapshot->grains[i];
-        hash = clv_hash_word(hash, grain->id);
-        hash = clv_hash_bytes(hash, &grain->position, sizeof grain->position);
-        hash = clv_hash_bytes(hash, &grain->orientation, sizeof grain->orientation);
-        hash = clv_hash_bytes(hash, &grain->velocity, sizeof grain->velocity);
-        hash = clv_hash_bytes(hash, &grain->spin, sizeof grain->spin);
-        hash = grain->water > 0 ? clv_hash_bytes(hash, &grain->water, sizeof grain->water) : hash;
+        const clv_grain grain = clv_grain_at(snapshot, i);
+        hash = clv_hash_word(hash, grain.id);
+        hash = clv_hash_bytes(hash, &grain.position, sizeof grain.position);
+        hash = clv_hash_bytes(hash, &grain.orientation, sizeof grain.orientation);
+        hash = clv_hash_bytes(hash, &grain.velocity, sizeof grain.velocity);
+        hash = clv_hash_bytes(hash, &grain.spin, sizeof grain.spin);
+        hash = grain.water > 0 ? clv_hash_bytes(hash, &grain.water, sizeof grain.water) : hash;
     }
     for (size_t i = 0; i < snapshot->water.count; i++) {
         const clv_drop *drop = &snapshot->water.drops[i];
@@ -41,7 +62,7 @@ uint64_t clv_snapshot_hash(const clv_snapshot *snapshot) {
 void clv_snapshot_free(clv_snapshot *snapshot) {
     free(snapshot->grains);
     free(snapshot->contacts);
-    free(snapshot->ties);
+    free(snapshot->cohesive_forces);
     free(snapshot->walls);
     free(snapshot->water.drops);
     clv_grid_free(&snapshot->surface);

@@ -22,6 +22,7 @@ typedef struct clv_wall_state {
     uint32_t id;
     clv_vec3 origin;
     clv_quat turn;          /* since it was added */
+    clv_vec3 velocity;      /* of the origin */
     clv_vec3 force, torque; /* in the last step */
 
     /* Summed since it was added. Their change over a time gives the mean force and torque, which miss no
@@ -29,22 +30,42 @@ typedef struct clv_wall_state {
     clv_vec3 impulse, angular_impulse;
 } clv_wall_state;
 
+/* Reads one grain where its engine keeps it. `index` counts in id order. */
+typedef clv_grain clv_grain_reader(const void *engine, size_t index);
+
 typedef struct clv_snapshot {
     const clv_shape *shapes; /* borrowed */
     clv_grain *grains;       /* in id order */
     size_t grain_count, grain_capacity;
+
+    /* A sample of a running engine has these in place of `grains`, and lasts until the engine next changes.
+     */
+    clv_grain_reader *read_grain;
+    const void *engine;
+
     clv_contact *contacts;
     size_t contact_count, contact_capacity;
-    clv_contact *ties; /* the forces of bonds and liquid bridges, which those of the contacts leave out */
-    size_t tie_count, tie_capacity;
+    clv_contact *cohesive_forces; /* of bonds and liquid bridges, which those of the contacts leave out */
+    size_t cohesive_count, cohesive_capacity;
     clv_wall_state *walls; /* those that stand, in the order of adding */
     size_t wall_count, wall_capacity;
     clv_water_view water;
     clv_grid surface; /* from an engine that has heights in place of grains */
 } clv_snapshot;
 
-/* NULL where it is not there. */
+/* Suits a snapshot and a sample alike. */
+static inline clv_grain clv_grain_at(const clv_snapshot *snapshot, size_t index) {
+    return snapshot->read_grain ? snapshot->read_grain(snapshot->engine, index) : snapshot->grains[index];
+}
+
+/* The grain's index, or `grain_count` where it is not there. */
+size_t clv_grain_index(const clv_snapshot *snapshot, uint64_t id);
+
+/* Not for a sample. NULL where it is not there. */
 const clv_grain *clv_find_grain(const clv_snapshot *snapshot, uint64_t id);
+
+/* NULL where it does not stand. */
+const clv_wall_state *clv_find_wall_state(const clv_snapshot *snapshot, uint32_t id);
 
 /* Of the grains' ids, poses, velocities and water, of the water, and of the heights. */
 uint64_t clv_snapshot_hash(const clv_snapshot *snapshot);

@@ -23,7 +23,7 @@ static const clv_layout soil_layout =
  */
 static clv_layout by_name(const char *const *names, size_t count, clv_member *members) {
     for (size_t i = 0; i < count; i++) {
-        members[i] = (clv_member){names[i], 'd', i * sizeof(double), sizeof(double)};
+        members[i] = (clv_member){names[i], 'd', i * sizeof(double), sizeof(double), 0};
     }
     return (clv_layout){members, count, count * sizeof(double)};
 }
@@ -65,7 +65,7 @@ bool clv_archive_result(clv_archive *archive, clv_run_result *result) {
     clv_archive_chunk(archive, "result", 1);
     clv_archive_rows(archive, "result", &result_layout, result, 1);
     archive_figures(archive, result);
-    clv_archive_exhibits(archive, &result->exhibits);
+    clv_archive_datasets(archive, &result->datasets);
     archive_heap(archive, &result->heap);
     clv_archive_rows(archive, "soil", &soil_layout, result->soil, CLV_MOMENT_COUNT);
     archive_series(archive, &result->series);

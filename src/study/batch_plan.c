@@ -8,6 +8,7 @@
 
 #include "base/memory.h"
 #include "model/held_walls.h"
+#include "run/preparation.h"
 #include "study/idle_keys.h"
 #include "study/lone_run.h"
 #include "study/notes.h"
@@ -122,7 +123,7 @@ static bool describe_case(clv_lone_run *lone, clv_batch_case *added, clv_error *
 }
 
 static bool refuse_case(const clv_model *model, const char *reason, clv_batch_case *added, clv_error *error) {
-    bool has_shape = model && added->engine != CLV_CA;
+    bool has_shape = model && clv_engine_of(added->engine)->can.grains;
     added->result.kind =
         (clv_run_kind){.engine = clv_engine_names[added->engine],
                        .shape = has_shape ? clv_shape_kind_names[model->shapes[added->engine]] : NULL};

@@ -70,9 +70,9 @@ static bool check_field(const char *field, const clv_network *network, clv_error
                                   suggestion.best ? suggestion.best : clv_field_names[CLV_FIELD_ANGLE]);
 }
 
-/* The automaton draws only a coast's resistances, and the cells that drops fall on. */
+/* Even an engine that needs no seed of its own draws the cells that drops fall on. */
 static bool is_the_same_for_every_seed(clv_engine_id engine, const clv_network *network) {
-    bool draws = engine != CLV_CA || network->coast;
+    bool draws = clv_engine_for(engine, network)->can.uses_seed;
     for (const clv_stage *stage = network->stages; stage < network->stages + network->stage_count; stage++) {
         draws = draws || (stage->action.kind == CLV_WORK_GROUND && stage->action.work.tool == CLV_TOOL_DROP);
     }

@@ -139,5 +139,7 @@ bool clv_run_side_by_side(clv_task *task, void *context, size_t count, int worke
         pthread_join(hired[i].thread, NULL);
     }
     free(hired);
-    return hired_count > 0 ? !team.stopped : clv_fail(error, "out of memory: no thread could be started");
+    return hired_count > 0
+               ? !team.stopped
+               : clv_fail_for(CLV_CAUSE_NO_MEMORY, error, "out of memory: no thread could be started");
 }

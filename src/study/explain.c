@@ -1,7 +1,6 @@
 #include "study/explain.h"
 
-#include <string.h>
-
+#include "run/support_checks.h"
 #include "study/notes.h"
 
 void clv_explain_network(const clv_model *model, clv_text *text) {
@@ -22,22 +21,22 @@ void clv_explain_network(const clv_model *model, clv_text *text) {
 
 void clv_explain_engine(const clv_case *run, clv_text *text) {
     clv_notes notes = {0};
-    clv_text verdicts = {0};
+    clv_stage_verdicts verdicts = {0};
     clv_error refusal;
     clv_run_kind kind = clv_case_kind(run);
     clv_text_printf(text, "\n%s\n", clv_run_label(&kind).string);
     if (!clv_check_case(run, &notes, &notes, &verdicts, &refusal)) {
         clv_text_printf(text, "  refuses the scenario: %s\n", refusal.message);
-    } else if (strstr(clv_text_string(&verdicts), "  refuses ")) {
-        clv_text_printf(text, "%s  so it cannot run this experiment\n", verdicts.bytes);
+    } else if (verdicts.refuses) {
+        clv_text_printf(text, "%s  so it cannot run this experiment\n", verdicts.lines.bytes);
     } else {
-        clv_text_printf(text, "%s  honours every%s stage\n", clv_text_string(&verdicts),
-                        verdicts.length > 0 ? " other" : "");
+        clv_text_printf(text, "%s  honours every%s stage\n", clv_text_string(&verdicts.lines),
+                        verdicts.lines.length > 0 ? " other" : "");
         clv_note_ignored_keys(run->model->settings, run->engine, &notes);
         for (size_t i = 0; i < notes.count; i++) {
             clv_text_printf(text, "  %s\n", notes.items[i]);
         }
     }
     clv_notes_free(&notes);
-    clv_text_free(&verdicts);
+    clv_text_free(&verdicts.lines);
 }

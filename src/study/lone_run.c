@@ -115,9 +115,9 @@ bool clv_lone_run_plan(const clv_settings *base, const clv_points *points, size_
     if (!lone->model) {
         return false;
     }
-    if (engine == CLV_CA && isnan(lone->model->ca.angle_deg)) {
+    if (clv_engine_of(engine)->can.angle_is_input && isnan(lone->model->input_angle_deg)) {
         return clv_refuse_key(
-            lone->model->settings, 0, CLV_KEY_CA_ANGLE, error,
+            lone->model->settings, 0, clv_engine_of(engine)->angle_key, error,
             "'fit' is for `colluvia compare`; here each run stands alone, and needs an angle");
     }
     clv_study_options options = {.seeds = 1, .threads = threads};

@@ -10,20 +10,32 @@ void clv_copy_notes(const clv_notes *from, clv_notes *to) {
     }
 }
 
+/* The first of the study's engines with hard contact, or with soft; NULL where it has none. */
+static const clv_engine_type *contact_engine(const clv_study *study, bool rigid) {
+    for (const clv_engine_type *const *type = clv_engine_types; *type; type++) {
+        if (study->options.engines[(*type)->id] && (*type)->can.grains && (*type)->can.rigid == rigid) {
+            return *type;
+        }
+    }
+    return NULL;
+}
+
 static void note_shapes(const clv_study *study, clv_notes *notes) {
     const clv_shape_kind *shapes = study->model->shapes;
-    if (!study->options.engines[CLV_BULLET] || !study->options.engines[CLV_DEM]) {
+    const clv_engine_type *hard = contact_engine(study, true), *soft = contact_engine(study, false);
+    if (!hard || !soft) {
         return;
     }
-    if (!study->options.all_shapes && shapes[CLV_BULLET] != shapes[CLV_DEM]) {
+    if (!study->options.all_shapes && shapes[hard->id] != shapes[soft->id]) {
         clv_notes_add(
             notes,
             "Comparing %s against %s mixes shape with contact model; --shape puts both engines on one.",
-            clv_shape_kind_names[shapes[CLV_BULLET]], clv_shape_kind_names[shapes[CLV_DEM]]);
+            clv_shape_kind_names[shapes[hard->id]], clv_shape_kind_names[shapes[soft->id]]);
     } else if (clv_network_settling(&study->model->network)) {
         clv_notes_add(
-            notes, "On one shape Bullet relaxes the column that the DEM poured, and its total time includes "
-                   "that pour.");
+            notes,
+            "On one shape %s relaxes the column that %s poured, and its total time includes that pour.",
+            hard->title, soft->title);
     }
 }
 
@@ -48,30 +60,12 @@ static void note_poor_fits(const clv_study *study, clv_shape_kind kind, clv_note
     }
 }
 
-static void note_automaton(const clv_study *study, clv_notes *notes) {
-    const clv_model *model = study->model;
-    bool alone = !clv_runs_particles(&study->options);
-    if (model->network.ground && model->network.ground->angles_deg) {
-        clv_notes_add(notes, CLV_ANGLE_IS_INPUT ": the terrain's `angle`.");
-    } else if (isnan(model->ca.angle_deg)) {
-        clv_notes_add(notes, CLV_ANGLE_IS_INPUT ": the particle engines' mean flank angle.");
-    } else {
-        clv_notes_add(notes, CLV_ANGLE_IS_INPUT ": %.2f°, %s.", model->ca.angle_deg,
-                      clv_setting(model->settings, CLV_KEY_CA_ANGLE)->given ? "from ca.angle"
-                                                                            : "atan of the friction");
-    }
-    if (alone && !model->network.ground && !model->specimen &&
-        !clv_setting(model->settings, CLV_KEY_HEIGHT)->given) {
-        clv_notes_add(notes, "The CA's column holds the grains at a packing of %g (experiment.packing).",
-                      clv_setting(model->settings, CLV_KEY_PACKING)->number);
-    }
-}
-
 /* A key in an engine's own section is plainly not for the others. */
 void clv_note_ignored_keys(const clv_settings *settings, clv_engine_id engine, clv_notes *notes) {
     clv_text list = {0};
-    for (clv_key key = 0; key < CLV_KEY_BULLET_SHAPE; key++) {
-        if (!clv_is_used_by(&clv_keys[key], engine) && clv_is_changed_anywhere(settings, key)) {
+    for (clv_key key = 0; key < CLV_KEY_TOTAL; key++) {
+        if (!clv_is_used_by(&clv_keys[key], engine) && !clv_is_in_an_engines_section(key) &&
+            !clv_is_in_section(key, "output") && clv_is_changed_anywhere(settings, key)) {
             clv_text_printf(&list, "%s%s", list.length > 0 ? ", " : "", clv_keys[key].name);
         }
     }
@@ -107,7 +101,7 @@ static void note_idle_resolutions(const clv_study *study, clv_notes *notes) {
 static void note_idle_packing(const clv_study *study, clv_notes *warnings) {
     const clv_model *model = study->model;
     bool sets_bulk =
-        !clv_runs_particles(&study->options) && clv_network_last(&model->network, CLV_STAGE_POUR);
+        !clv_any_has_grains(study->options.engines) && clv_network_last(&model->network, CLV_STAGE_POUR);
     if (clv_is_changed(model->settings, CLV_KEY_PACKING) && !model->network.uses_packing && !sets_bulk &&
         !model->network.coast) {
         clv_notes_add(warnings,
@@ -151,14 +145,13 @@ void clv_note_plan(const clv_study *study, clv_comparison *comparison) {
     for (clv_shape_kind kind = 0; kind < CLV_SHAPE_KIND_COUNT; kind++) {
         note_poor_fits(study, kind, &comparison->warnings);
     }
-    if (study->options.engines[CLV_BULLET] && study->model->bullet.solver == CLV_SOLVER_CONE) {
-        clv_notes_add(&comparison->notes, "Bullet runs with Colluvia's narrowphase and solver plugged in; "
-                                          "bullet.solver: stock runs its own.");
+    for (clv_engine_id engine = 0; engine < CLV_ENGINE_COUNT; engine++) {
+        const clv_advice *advice = &clv_engine_for(engine, &study->model->network)->advice;
+        if (study->options.engines[engine] && advice->notes) {
+            advice->notes(study->model, clv_any_has_grains(study->options.engines), &comparison->notes);
+        }
     }
-    if (study->options.engines[CLV_CA] && !study->model->network.coast) {
-        note_automaton(study, &comparison->notes);
-    }
-    if (clv_runs_particles(&study->options)) {
+    if (clv_any_has_grains(study->options.engines)) {
         note_idle_resolutions(study, &comparison->notes);
         if (clv_network_last(&study->model->network, CLV_STAGE_ROUGHEN)) {
             note_capped_floor(study->model, &comparison->warnings);

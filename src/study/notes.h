@@ -3,9 +3,6 @@
 
 #include "study/study.h"
 
-/* How each note on that subject starts. */
-#define CLV_ANGLE_IS_INPUT "The CA's angle is an input, not a prediction"
-
 void clv_note_plan(const clv_study *study, clv_comparison *comparison);
 
 /* Gathers the runs' warnings, naming the seeds that had each. */

@@ -2,11 +2,12 @@
 #include "study/study.h"
 
 #include "base/memory.h"
+#include "run/support_checks.h"
 #include "study/explain.h"
 #include "study/notes.h"
 
 static bool runs_shape(const clv_study *study, clv_engine_id engine, clv_shape_kind kind) {
-    if (!study->options.engines[engine]) {
+    if (!study->options.engines[engine] || !clv_engine_of(engine)->can.grains) {
         return false;
     }
     return study->options.all_shapes ? kind != CLV_SHAPE_PARTS && clv_model_allows_shape(study->model, kind)
@@ -39,7 +40,7 @@ static void add_jobs(clv_study *study, clv_engine_id engine, const clv_shape *sh
                     .seed = model->seed + i,
                     .refinement = refinement,
                     .threads = 1,
-                    .ca_angle_deg = model->ca.angle_deg},
+                    .input_angle_deg = model->input_angle_deg},
             .wave = shapes ? CLV_WAVE_POURED : CLV_WAVE_BULK,
         };
     }
@@ -47,13 +48,15 @@ static void add_jobs(clv_study *study, clv_engine_id engine, const clv_shape *sh
 
 static void list_jobs(clv_study *study, clv_refinement refinement) {
     for (clv_engine_id engine = 0; engine < CLV_ENGINE_COUNT; engine++) {
-        if (!study->options.engines[engine] || !clv_refinement_applies(refinement, engine)) {
+        const clv_capabilities *can = &clv_engine_for(engine, &study->model->network)->can;
+        if (!study->options.engines[engine] ||
+            (refinement != CLV_AS_ASKED && !can->refinements[refinement])) {
             continue;
         }
-        if (engine == CLV_CA) {
+        if (!can->grains) {
             add_jobs(study, engine, NULL, refinement);
         }
-        for (clv_shape_kind kind = 0; engine != CLV_CA && kind < CLV_SHAPE_KIND_COUNT; kind++) {
+        for (clv_shape_kind kind = 0; kind < CLV_SHAPE_KIND_COUNT; kind++) {
             if (runs_shape(study, engine, kind)) {
                 add_jobs(study, engine, study->shapes[kind], refinement);
             }
@@ -61,18 +64,19 @@ static void list_jobs(clv_study *study, clv_refinement refinement) {
     }
 }
 
-/* On one geometry the DEM pours for both engines. Its overlaps are harmless to Bullet, while Bullet's would
- * hold more energy than the column in a stiff DEM. */
+/* On one shape a soft engine pours for a rigid one too. Its overlaps are harmless in hard contact, while
+ * those of hard contact would hold more energy than the column in stiff springs. */
 static void share_columns(clv_study *study) {
     clv_study_job *end = study->jobs + study->job_count;
     bool can_share = clv_network_settling(&study->model->network) != NULL;
     for (clv_study_job *donor = study->jobs; donor < end && can_share; donor++) {
-        if (donor->run.engine != CLV_DEM || donor->run.refinement != CLV_AS_ASKED) {
+        if (!donor->run.shapes || clv_case_engine(&donor->run)->can.rigid ||
+            donor->run.refinement != CLV_AS_ASKED) {
             continue;
         }
         for (clv_study_job *job = study->jobs; job < end; job++) {
-            if (job->run.engine == CLV_BULLET && job->run.shapes == donor->run.shapes &&
-                job->run.seed == donor->run.seed) {
+            if (clv_case_engine(&job->run)->can.rigid && !job->donor &&
+                job->run.shapes == donor->run.shapes && job->run.seed == donor->run.seed) {
                 job->donor = donor;
                 job->wave = CLV_WAVE_RELAXED;
                 donor->donates = true;
@@ -83,9 +87,10 @@ static void share_columns(clv_study *study) {
 
 static bool check_jobs(const clv_study *study, clv_comparison *comparison, clv_error *error) {
     for (const clv_study_job *job = study->jobs; job < study->jobs + study->job_count; job++) {
-        bool awaits_angle = job->run.engine == CLV_CA && isnan(job->run.ca_angle_deg);
-        if (awaits_angle && !clv_runs_particles(&study->options)) {
-            return clv_refuse_key(study->model->settings, 0, CLV_KEY_CA_ANGLE, error,
+        const clv_engine_type *type = clv_engine_of(job->run.engine);
+        bool awaits_angle = type->can.angle_is_input && isnan(job->run.input_angle_deg);
+        if (awaits_angle && !clv_any_has_grains(study->options.engines)) {
+            return clv_refuse_key(study->model->settings, 0, type->angle_key, error,
                                   "'fit' needs a particle engine in the same comparison");
         }
         bool stands_for_others = job->run.seed == study->model->seed && job->run.refinement == CLV_AS_ASKED;
@@ -99,7 +104,10 @@ static bool check_jobs(const clv_study *study, clv_comparison *comparison, clv_e
 
 static bool fit_shapes_in_use(clv_study *study, const clv_progress *progress, clv_error *error) {
     for (clv_shape_kind kind = 0; kind < CLV_SHAPE_KIND_COUNT; kind++) {
-        bool in_use = runs_shape(study, CLV_BULLET, kind) || runs_shape(study, CLV_DEM, kind);
+        bool in_use = false;
+        for (clv_engine_id engine = 0; engine < CLV_ENGINE_COUNT; engine++) {
+            in_use = in_use || runs_shape(study, engine, kind);
+        }
         if (in_use && !fit_shapes(study, kind, progress, error)) {
             return false;
         }
@@ -107,12 +115,12 @@ static bool fit_shapes_in_use(clv_study *study, const clv_progress *progress, cl
     return true;
 }
 
-/* Any angle will do for the automaton where it is yet to be fitted. */
+/* Any input angle will do where it is yet to be fitted. */
 static clv_case typical_case(const clv_study *study, clv_engine_id engine) {
     const clv_model *model = study->model;
     clv_case run = {.model = model, .engine = engine, .seed = model->seed, .threads = 1};
-    run.ca_angle_deg = isnan(model->ca.angle_deg) ? 30 : model->ca.angle_deg;
-    for (clv_shape_kind kind = 0; engine != CLV_CA && !run.shapes && kind < CLV_SHAPE_KIND_COUNT; kind++) {
+    run.input_angle_deg = isnan(model->input_angle_deg) ? 30 : model->input_angle_deg;
+    for (clv_shape_kind kind = 0; !run.shapes && kind < CLV_SHAPE_KIND_COUNT; kind++) {
         run.shapes = runs_shape(study, engine, kind) ? study->shapes[kind] : NULL;
     }
     return run;
@@ -126,10 +134,11 @@ static bool refuse_for_all(const clv_notes *reasons, clv_error *error) {
     return false;
 }
 
-/* Grains are not left to the automaton alone: what the particle engines refuse of them is an error. */
+/* Grains are not left to a heightfield alone: what the particle engines refuse of them is an error. */
 static bool leave_out_engines(clv_study *study, clv_notes *notes, clv_error *error) {
     clv_study_options kept = study->options;
     clv_notes reasons = {0}, unwanted = {0};
+    bool any_kept = false;
     for (clv_engine_id engine = 0; engine < CLV_ENGINE_COUNT; engine++) {
         clv_case run = typical_case(study, engine);
         clv_error refusal;
@@ -139,9 +148,10 @@ static bool leave_out_engines(clv_study *study, clv_notes *notes, clv_error *err
             clv_notes_add(&reasons, "The engine %s is left out (%s).", clv_engine_names[engine],
                           refusal.message);
         }
+        any_kept = any_kept || kept.engines[engine];
     }
     bool has_grains = study->model->network.grain_total > 0;
-    bool goes_on = clv_runs_particles(&kept) || (kept.engines[CLV_CA] && !has_grains);
+    bool goes_on = clv_any_has_grains(kept.engines) || (any_kept && !has_grains);
     for (size_t i = 0; goes_on && i < reasons.count; i++) {
         study->options = kept;
         clv_notes_add(notes, "%s", reasons.items[i]);

@@ -9,6 +9,8 @@
 #include "base/machine.h"
 #include "base/memory.h"
 #include "base/tree.h"
+#include "run/preparation.h"
+#include "run/run_case.h"
 #include "state/stored.h"
 #include "study/notes.h"
 #include "versions.h"

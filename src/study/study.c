@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "run/run_case.h"
 #include "study/crew.h"
 #include "study/notes.h"
 #include "study/summary.h"
@@ -57,10 +58,10 @@ static double particle_mean(const clv_study *study, uint64_t seed, clv_field fie
 
 static bool follow_particles(const clv_study *study, clv_case *run, clv_error *error) {
     run->bulk_height = fmax(0, particle_mean(study, run->seed, CLV_FIELD_INITIAL_HEIGHT));
-    if (isnan(run->ca_angle_deg)) {
-        run->ca_angle_deg = particle_mean(study, run->seed, CLV_FIELD_ANGLE);
+    if (isnan(run->input_angle_deg)) {
+        run->input_angle_deg = particle_mean(study, run->seed, CLV_FIELD_ANGLE);
     }
-    return run->ca_angle_deg > 0 ||
+    return run->input_angle_deg > 0 ||
            clv_fail(error, "the particle engines left no flank for ca.angle: fit; give ca.angle in degrees");
 }
 

@@ -15,10 +15,6 @@ typedef struct clv_study_options {
     const clv_store *store; /* for checkpoints and finished runs; or NULL */
 } clv_study_options;
 
-static inline bool clv_runs_particles(const clv_study_options *options) {
-    return options->engines[CLV_BULLET] || options->engines[CLV_DEM];
-}
-
 typedef struct clv_study_job clv_study_job;
 
 /* Runs of one wave depend on earlier waves only. */

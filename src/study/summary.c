@@ -37,7 +37,7 @@ static clv_change change_in(const clv_sample *from, const clv_sample *to, double
     return change;
 }
 
-static clv_difference difference_of(clv_cause cause, const clv_summary *from, const clv_summary *to) {
+static clv_difference difference_of(clv_contrast cause, const clv_summary *from, const clv_summary *to) {
     clv_difference difference = {
         .cause = cause,
         .from = from,
@@ -52,7 +52,7 @@ static clv_difference difference_of(clv_cause cause, const clv_summary *from, co
     return difference;
 }
 
-static bool differ_only_by(clv_cause cause, const clv_run_kind *from, const clv_run_kind *to) {
+static bool differ_only_by(clv_contrast cause, const clv_run_kind *from, const clv_run_kind *to) {
     bool same_engine = from->engine == to->engine;
     bool same_shape = from->shape == to->shape;
     if (from->refinement || (cause == CLV_BY_REFINEMENT) != (to->refinement != NULL)) {
@@ -61,7 +61,7 @@ static bool differ_only_by(clv_cause cause, const clv_run_kind *from, const clv_
     return same_engine == (cause != CLV_BY_CONTACT_MODEL) && same_shape == (cause != CLV_BY_SHAPE);
 }
 
-static void add_differences(clv_comparison *comparison, clv_cause cause) {
+static void add_differences(clv_comparison *comparison, clv_contrast cause) {
     const clv_summary *end = comparison->summaries + comparison->summary_count;
     for (const clv_summary *from = comparison->summaries; from < end; from++) {
         for (const clv_summary *to = from + 1; to < end; to++) {
@@ -104,7 +104,7 @@ bool clv_summarise(clv_comparison *comparison, clv_error *error) {
     }
     size_t pairs = comparison->summary_count * comparison->summary_count;
     comparison->differences = clv_allocate(pairs, sizeof(clv_difference), error);
-    for (clv_cause cause = 0; comparison->differences && cause < CLV_CAUSE_COUNT; cause++) {
+    for (clv_contrast cause = 0; comparison->differences && cause < CLV_CONTRAST_COUNT; cause++) {
         add_differences(comparison, cause);
     }
     return comparison->differences != NULL;

@@ -52,7 +52,7 @@ static bool put_figures(const clv_shelf *shelf, const clv_run_result *result, cl
     clv_run_result figures = *result;
     figures.record = (clv_record){0};
     figures.series = (clv_series){0};
-    figures.exhibits = (clv_exhibits){0};
+    figures.datasets = (clv_datasets){0};
     figures.heap.surface = (clv_grid){0};
     return clv_shelf_put(shelf, &figures, NULL, error);
 }

@@ -37,9 +37,9 @@ static const clv_figure_kind box_figure = {"coast",
                                            {"Boxes over those of side 8", .logarithmic = true},
                                            .draw_theory = draw_four_thirds};
 
-static void plot_boxes(clv_trial *trial, const clv_exhibit *table) {
+static void plot_boxes(clv_trial *trial, const clv_dataset *table) {
     enum { ROW_OF_SIDE_8 = 3 };
-    size_t width = clv_exhibit_width(table);
+    size_t width = clv_dataset_width(table);
     for (const double *row = table->values; row < table->values + table->row_count * width; row += width) {
         clv_trial_plot(trial, &box_figure, clv_trial_pen(trial), row[0],
                        row[1] / table->values[ROW_OF_SIDE_8 * width + 1]);
@@ -52,7 +52,7 @@ void clv_verify_coast(clv_trial *trial) {
     double mean = 0;
     for (size_t i = 0; clv_trial_ok(trial) && i < SEEDS; i++) {
         mean += clv_figure_named(&coasts.runs[i], "dimension") / SEEDS;
-        plot_boxes(trial, clv_find_exhibit(&coasts.runs[i].exhibits, "boxes"));
+        plot_boxes(trial, clv_find_dataset(&coasts.runs[i].datasets, "boxes"));
     }
     clv_trial_check(trial, clv_reading_of(4.0 / 3, mean, NULL, clv_within(0.04)),
                     "dimension, over eight seeds");

@@ -41,8 +41,8 @@ static void keep_mass(clv_trial *trial, clv_ca_rule rule, clv_border border, clv
         clv_land_work(&land, jobs[i], STEPS);
     }
     if (clv_land_look(&land)) {
-        clv_activity end = trial->type->activity(land.engine);
-        double spilled = border == CLV_BORDER_OPEN ? end.volumes[CLV_VOLUME_SPILLED] : 0;
+        clv_engine_gauges end = trial->type->gauges(land.engine);
+        double spilled = border == CLV_BORDER_OPEN ? end.own[CLV_VOLUME_SPILLED] : 0;
         double after = end.stable ? volume_of(&land.view.loose, thinnest) + spilled : NAN;
         clv_worst_add(mass, clv_reading_of(before + poured, after, "m³", clv_within_percent(1e-9)));
     }

@@ -4,8 +4,7 @@
 
 bool clv_land_look(clv_land *land) {
     clv_ground_view_free(&land->view);
-    return clv_trial_ok(land->trial) &&
-           land->trial->type->view_ground(land->engine, &land->view, &land->trial->error);
+    return clv_trial_ok(land->trial) && clv_ca_view_ground(land->engine, &land->view, &land->trial->error);
 }
 
 bool clv_land_lay(clv_land *land, clv_landscape ground, clv_height_function *bed,

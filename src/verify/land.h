@@ -2,6 +2,7 @@
  * nothing. */
 #pragma once
 
+#include "engines/heightfield/heightfield.h"
 #include "verify/cases.h"
 
 #define CLV_LAND_ANGLE_DEG 30.0

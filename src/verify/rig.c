@@ -23,7 +23,7 @@ static void describe_world(clv_rig *rig, const clv_rig_scene *scene) {
         .materials = rig->materials,
         .material_count = CLV_RIG_MATERIALS,
         .gravity = scene->gravity,
-        .period = scene->period,
+        .periodic_cell = scene->period,
         .soil = scene->soil,
         .water = scene->water,
         .size_min = scene->size_min,

@@ -18,7 +18,7 @@ typedef struct clv_rig_scene {
     double speed_max;
     bool floor; /* the plane z = 0 */
     bool portable;
-    clv_period period;
+    clv_periodic_cell period;
     clv_wet_soil soil;
     clv_water_options water;
 } clv_rig_scene;

@@ -50,7 +50,7 @@ static bool relax(clv_trial *trial, void *engine, const column *start, clv_snaps
         {CLV_ADD_BULK, .bulk = {.radius = 1, .height = start->height}},
     };
     bool ok = type->apply(engine, &actions[0], error) && type->apply(engine, &actions[1], error);
-    for (int sweeps = 0; ok && (sweeps == 0 || !type->activity(engine).stable); sweeps += SWEEPS_PER_LOOK) {
+    for (int sweeps = 0; ok && (sweeps == 0 || !type->gauges(engine).stable); sweeps += SWEEPS_PER_LOOK) {
         ok =
             (sweeps < SWEEPS_MAX || clv_fail(error, "the surface was not at rest after %d sweeps", sweeps)) &&
             type->advance(engine, SWEEPS_PER_LOOK, error) &&

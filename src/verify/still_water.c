@@ -74,7 +74,7 @@ static void check_vessels(clv_trial *trial, double seconds, const clv_figure_kin
     check_still_water(&rig, pow(TANK_SIDE * TANK_SPACING, 2), figure, "endless tank", 0);
     clv_rig_stop(&rig);
 
-    scene.period = (clv_period){0};
+    scene.period = (clv_periodic_cell){0};
     clv_rig_start(&rig, trial, &scene);
     const clv_wall tube = {CLV_RIG_TUBE_ID,   CLV_RIG_WALL, CLV_WALL_TUBE,
                            .axis = {0, 0, 1}, radius,       2 * depth};

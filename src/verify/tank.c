@@ -17,7 +17,7 @@ clv_rig_scene clv_tank_scene(const clv_shape *shape, double depth) {
 }
 
 void clv_tank_flood(clv_rig *rig, double depth) {
-    const clv_vec3 sides = rig->world.period.length;
+    const clv_vec3 sides = rig->world.periodic_cell.length;
     clv_rig_apply(rig,
                   (clv_action){CLV_FLOOD, .region = {CLV_REGION_BOX, .high = {sides.x, sides.y, depth}}});
 }

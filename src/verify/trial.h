@@ -6,7 +6,7 @@
 #pragma once
 
 #include "base/progress.h"
-#include "run/engines.h"
+#include "engines/registry.h"
 #include "verify/findings.h"
 
 typedef struct clv_trial {

@@ -20,11 +20,11 @@ static const clv_figure_kind slip_figure = {.name = "wet-slope",
                                             .x = {.title = "Depth", .unit = "m"},
                                             .y = {.title = "Displacement down the slope", .unit = "m"}};
 
-static double cell(const clv_exhibit *table, size_t row, size_t column) {
-    return table->values[row * clv_exhibit_width(table) + column];
+static double cell(const clv_dataset *table, size_t row, size_t column) {
+    return table->values[row * clv_dataset_width(table) + column];
 }
 
-static void check_standing(clv_trial *trial, const clv_exhibit *moved) {
+static void check_standing(clv_trial *trial, const clv_dataset *moved) {
     double furthest = 0;
     for (size_t row = 0; row < moved->row_count; row++) {
         furthest = fmax(furthest, cell(moved, row, VALUE));
@@ -34,7 +34,7 @@ static void check_standing(clv_trial *trial, const clv_exhibit *moved) {
 }
 
 /* The slip between two depths belongs to the wetted layer if either is in it. */
-static void check_sliding(clv_trial *trial, const clv_exhibit *moved, const clv_exhibit *water) {
+static void check_sliding(clv_trial *trial, const clv_dataset *moved, const clv_dataset *water) {
     double slip = 0, wet_slip = 0, wet_rows = 0;
     for (size_t row = 1; row < moved->row_count; row++) {
         double step = fabs(cell(moved, row - 1, DOWNHILL) - cell(moved, row, DOWNHILL));
@@ -68,14 +68,14 @@ static void run_slope(clv_trial *trial, bool rains) {
     clv_trial_run_experiment(trial, &run, &comparison);
     if (clv_trial_ok(trial)) {
         const clv_run_result *result = comparison.runs;
-        const clv_exhibit *moved = clv_find_exhibit(&result->exhibits, "displacement-by-depth");
+        const clv_dataset *moved = clv_find_dataset(&result->datasets, "displacement-by-depth");
         clv_trial_take_result(trial, &run, result);
         for (size_t row = 0; row < moved->row_count; row++) {
             clv_trial_plot(trial, &slip_figure, clv_trial_variant_pen(trial, run.label, rains),
                            cell(moved, row, DEPTH), cell(moved, row, DOWNHILL));
         }
         if (rains) {
-            check_sliding(trial, moved, clv_find_exhibit(&result->exhibits, "water-by-depth"));
+            check_sliding(trial, moved, clv_find_dataset(&result->datasets, "water-by-depth"));
         } else {
             check_standing(trial, moved);
         }

@@ -50,7 +50,7 @@ bool clv_water_check(const clv_world *world, clv_notes *approximations, clv_erro
                           "water.sound_speed must be at least %.3g m/s, which is %g times the fastest fall",
                           least_sound_speed * water_fastest_speed(world), least_sound_speed);
     }
-    const double lengths[] = {world->period.length.x, world->period.length.y};
+    const double lengths[] = {world->periodic_cell.length.x, world->periodic_cell.length.y};
     for (size_t axis = 0; axis < 2; axis++) {
         if (lengths[axis] > 0 && lengths[axis] < scales.spacing) {
             return clv_refuse(error, "water.spacing is %.3g m, and the periodic sides are only %.3g m apart",

@@ -11,7 +11,7 @@ enum { SPREADING_ROUNDS = 60, EASING_ROUNDS = 3 };
 /* The lattice is stretched a little to fit the region, and ends at periodic sides. Its particles have no mass
  * yet. */
 static bool lay_lattice(clv_water *water, const clv_region *region, double *cell_mass, clv_error *error) {
-    const clv_period *period = &water->world->period;
+    const clv_periodic_cell *period = &water->world->periodic_cell;
     clv_vec3 low, high;
     clv_region_bounds(region, &low, &high);
     clv_vec3 sides = clv_sub(high, low);

@@ -41,7 +41,7 @@ static bool add_images(clv_water *water, const clv_extent *box, clv_vec3 centre,
     if (!(centre.z >= box->low.z && centre.z <= box->high.z)) {
         return true;
     }
-    clv_vec3 period = water->world->period.length;
+    clv_vec3 period = water->world->periodic_cell.length;
     shifts along_x = shifts_into(centre.x, box->low.x, box->high.x, period.x);
     shifts along_y = shifts_into(centre.y, box->low.y, box->high.y, period.y);
     for (int i = along_x.first; i <= along_x.last; i++) {

@@ -8,7 +8,8 @@
 
 /* The point's image in the periodic cell. */
 static inline clv_vec3 water_wrap(const clv_water *water, clv_vec3 point) {
-    return clv_sub(point, clv_periods_beyond(&water->world->period, water->world->period.low, point));
+    return clv_sub(point,
+                   clv_periods_beyond(&water->world->periodic_cell, water->world->periodic_cell.low, point));
 }
 
 /* A new particle is booked once its mass is settled, with all from `first` on. */

@@ -15,7 +15,7 @@ static bool is_drowned(const clv_water *water, clv_vec3 point) {
     for (const water_particle *other = water->particles; other < water->particles + water->count; other++) {
         clv_vec3 apart = clv_sub(point, other->position);
         if (fabs(apart.z) < water->reach) {
-            apart = clv_nearest_image(&water->world->period, apart);
+            apart = clv_nearest_image(&water->world->periodic_cell, apart);
             mass += other->mass * water_weight(fmin(1, clv_length(apart) / water->reach));
         }
     }
@@ -27,7 +27,7 @@ static bool is_drowned(const clv_water *water, clv_vec3 point) {
 static bool release(clv_water *water, const clv_water_surroundings *around, const clv_outlet *outlet,
                     clv_vec3 point, double mass, clv_error *error) {
     clv_vec3 offset = clv_sub(point, outlet->centre);
-    if (clv_distance(clv_nearest_image(&water->world->period, offset), offset) > 0) {
+    if (clv_distance(clv_nearest_image(&water->world->periodic_cell, offset), offset) > 0) {
         return true;
     }
     point = water_wrap(water, point);

@@ -108,8 +108,8 @@ static bool check_speeds(const clv_water *water, clv_error *error) {
     for (const water_particle *particle = water->particles; particle < water->particles + water->count;
          particle++) {
         if (!(clv_length(particle->velocity) < water->scales.sound_speed)) {
-            return clv_fail(
-                error,
+            return clv_fail_for(
+                CLV_CAUSE_WATER, error,
                 "the water at [%.3g, %.3g, %.3g] m has reached its speed of sound, %.3g m/s: add a "
                 "`drain` where it runs away, or raise water.sound_speed",
                 particle->position.x, particle->position.y, particle->position.z, water->scales.sound_speed);
@@ -128,10 +128,10 @@ static bool check_walls(const clv_water *water, clv_error *error) {
              wall++) {
             if (wall->thin && particle->mass > 0 &&
                 wall->distance + clv_dot(clv_sub(velocity, wall->velocity), wall->normal) * water->dt <= 0) {
-                return clv_fail(error,
-                                "the water at [%.3g, %.3g, %.3g] m is being forced through a thin wall: "
-                                "raise water.sound_speed",
-                                particle->position.x, particle->position.y, particle->position.z);
+                return clv_fail_for(CLV_CAUSE_WATER, error,
+                                    "the water at [%.3g, %.3g, %.3g] m is being forced through a thin wall: "
+                                    "raise water.sound_speed",
+                                    particle->position.x, particle->position.y, particle->position.z);
             }
         }
     }

@@ -5,51 +5,51 @@
 #include "support/library.h"
 #include "support/support.h"
 
-static clv_simulation *lay_yard(void) {
+static clv_simulation *lay_terrain(void) {
     return simulate(
         scenario_of("stages: [{terrain: {from: [100, 200], to: [110, 208], cell: 0.25, bed: 7, loose: 1}}]"),
         "auto");
 }
 
-static void settle(clv_simulation *yard) {
+static void settle(clv_simulation *terrain) {
     do {
-        assert_ok(clv_simulation_step(yard, 10));
-    } while (!gauge_of(yard, "rest"));
+        assert_ok(clv_simulation_step(terrain, 10));
+    } while (!gauge_of(terrain, "rest"));
 }
 
 TEST(a_dig_and_a_dump_move_the_volume_of_their_shape) {
-    clv_simulation *yard = lay_yard();
-    assert_ok(clv_simulation_apply(yard, "dig: {at: [103, 204], width: 2 m, depth: 0.5}"));
-    double dug = gauge_of(yard, "bucket_m3");
+    clv_simulation *terrain = lay_terrain();
+    assert_ok(clv_simulation_apply(terrain, "dig: {at: [103, 204], width: 2 m, depth: 0.5}"));
+    double dug = gauge_of(terrain, "bucket_m3");
     assert_relative(dug, M_PI * 0.5, 0.05);
-    numbers heights = array_of(yard, "surface.height"), y = array_of(yard, "surface.y");
+    numbers heights = array_of(terrain, "surface.height"), y = array_of(terrain, "surface.y");
     assert_int_equal(heights.rows, 32);
     assert_int_equal(heights.columns, 40);
     assert_near(y.values[0], 200.125, 1e-9);
     assert_near(heights.values[16 * 40 + 12], 7.5, 1e-6);
     assert_near(heights.values[0], 8, 1e-6);
 
-    assert_ok(clv_simulation_apply(yard, "dump: {at: [107, 204], steps: 25}"));
-    assert_near(gauge_of(yard, "step"), 25, 0);
-    settle(yard);
-    assert_near(gauge_of(yard, "bucket_m3"), 0, 1e-6);
-    assert_relative(gauge_of(yard, "loose_m3"), 80, 1e-9);
-    assert_relative(gauge_of(yard, "cut_m3"), gauge_of(yard, "fill_m3"), 1e-6);
+    assert_ok(clv_simulation_apply(terrain, "dump: {at: [107, 204], steps: 25}"));
+    assert_near(gauge_of(terrain, "step"), 25, 0);
+    settle(terrain);
+    assert_near(gauge_of(terrain, "bucket_m3"), 0, 1e-6);
+    assert_relative(gauge_of(terrain, "loose_m3"), 80, 1e-9);
+    assert_relative(gauge_of(terrain, "cut_m3"), gauge_of(terrain, "fill_m3"), 1e-6);
     clv_results *results = NULL;
-    assert_bad_input(clv_simulation_results(yard, &results), "has gone on since");
+    assert_bad_input(clv_simulation_results(terrain, &results), "has gone on since");
     free(heights.values);
     free(y.values);
-    clv_simulation_destroy(yard);
+    clv_simulation_destroy(terrain);
 }
 
-static int stop_once(void *context, clv_simulation *yard) {
-    (void)yard;
+static int stop_once(void *context, clv_simulation *terrain) {
+    (void)terrain;
     return (*(int *)context)++ > 0;
 }
 
 TEST(interrupted_work_goes_on_to_the_same_ground) {
     static const char push[] = "push: {path: [[102, 204], [105, 204]], width: 1, depth: 0.3}";
-    clv_simulation *straight = lay_yard(), *broken = lay_yard();
+    clv_simulation *straight = lay_terrain(), *broken = lay_terrain();
     int calls = 0;
     assert_ok(clv_simulation_apply(straight, push));
     assert_ok(clv_simulation_observe(broken, 3, stop_once, &calls));
@@ -66,16 +66,18 @@ TEST(interrupted_work_goes_on_to_the_same_ground) {
 }
 
 TEST(bad_work_is_refused_and_changes_nothing) {
-    clv_simulation *yard = lay_yard();
-    assert_bad_input(clv_simulation_apply(yard, ""), "one stage");
-    assert_bad_input(clv_simulation_apply(yard, "run: {steps: 3}"), "one stage");
-    assert_bad_input(clv_simulation_apply(yard, "dig: {at: [103, 204]"), "not valid YAML");
-    assert_bad_input(clv_simulation_apply(yard, "dig: {at: [103, 204], widht: 1}"), "did you mean 'width'");
-    assert_bad_input(clv_simulation_apply(yard, "dig: {at: [103, 204], width: 1 s, depth: 1}"), "dig: width");
-    assert_bad_input(clv_simulation_apply(yard, "pour: {at: [0, 0], volume: 1}"), "ground");
-    assert_ok(clv_simulation_apply(yard, "pour: {at: [105, 204], volume: (50 cm)^3}"));
-    assert_relative(gauge_of(yard, "loose_m3"), 80.125, 1e-9);
-    clv_simulation_destroy(yard);
+    clv_simulation *terrain = lay_terrain();
+    assert_bad_input(clv_simulation_apply(terrain, ""), "one stage");
+    assert_bad_input(clv_simulation_apply(terrain, "run: {steps: 3}"), "one stage");
+    assert_bad_input(clv_simulation_apply(terrain, "dig: {at: [103, 204]"), "not valid YAML");
+    assert_bad_input(clv_simulation_apply(terrain, "dig: {at: [103, 204], widht: 1}"),
+                     "did you mean 'width'");
+    assert_bad_input(clv_simulation_apply(terrain, "dig: {at: [103, 204], width: 1 s, depth: 1}"),
+                     "dig: width");
+    assert_bad_input(clv_simulation_apply(terrain, "pour: {at: [0, 0], volume: 1}"), "ground");
+    assert_ok(clv_simulation_apply(terrain, "pour: {at: [105, 204], volume: (50 cm)^3}"));
+    assert_relative(gauge_of(terrain, "loose_m3"), 80.125, 1e-9);
+    clv_simulation_destroy(terrain);
 }
 
 int main(void) {

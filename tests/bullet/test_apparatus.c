@@ -158,7 +158,7 @@ static double drum_shortfall(clv_shape_kind kind, clv_bullet_solver solver) {
         clv_vec3 at = rig.now.grains[i].position;
         assert_true(hypot(at.x, at.z - 0.1) < 0.15 && fabs(at.y) < 0.08);
     }
-    clv_activity activity = clv_bullet_engine.activity(rig.engine);
+    clv_engine_gauges activity = clv_bullet_engine.gauges(rig.engine);
     double shortfall = (bullet_rig_energy(&rig) - before + activity.dissipated_j) / activity.wall_work_j - 1;
     bullet_rig_free(&rig);
     clv_mesh_free(&drum);
@@ -221,7 +221,7 @@ TEST(gravity_turns_and_damping_takes_what_it_reports) {
         bullet_rig_run(&rig, 0.2);
         assert_relative(rig.now.grains[0].velocity.y, exp(-1), 1e-9);
         assert_relative(rig.now.grains[0].spin.x, 50 * exp(-1), 1e-9);
-        assert_relative(clv_bullet_engine.activity(rig.engine).dissipated_j, before * (1 - exp(-2)), 1e-9);
+        assert_relative(clv_bullet_engine.gauges(rig.engine).dissipated_j, before * (1 - exp(-2)), 1e-9);
         bullet_rig_apply(&rig, (clv_action){.kind = CLV_SET_GRAVITY, .gravity = {3, 0, 0}});
         bullet_rig_run(&rig, 3);
         assert_relative(rig.now.grains[0].velocity.x, 3.0 / 5, 0.51 * 5 * time_step(&rig));
@@ -279,7 +279,7 @@ TEST(what_it_cannot_do_well_is_said) {
     assert_refuses(clv_bullet_engine.apply(rig.engine, &damp, &error), "0 or more");
     rig.world.dem.law = CLV_LAW_RONKKO;
     assert_refuses(clv_bullet_engine.check(&rig.world, &(clv_notes){0}, &error), "dem.law");
-    rig.world.period.length.y = 1;
+    rig.world.periodic_cell.length.y = 1;
     assert_refuses(clv_bullet_engine.check(&rig.world, &(clv_notes){0}, &error), "periodic");
     bullet_rig_free(&rig);
 }

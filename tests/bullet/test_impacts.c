@@ -36,7 +36,7 @@ static void collide_unequal_spheres(double restitution, int phase) {
     assert_relative(small.mass * after[0].velocity.x + large.mass * after[1].velocity.x,
                     small.mass * 1.5 - large.mass * 0.5, 1e-6);
     double reduced_mass = small.mass * large.mass / (small.mass + large.mass);
-    assert_relative(clv_bullet_engine.activity(rig.engine).dissipated_j,
+    assert_relative(clv_bullet_engine.gauges(rig.engine).dissipated_j,
                     (1 - restitution * restitution) * reduced_mass * 2 * 2 / 2, 1e-4);
     assert_below(rig.overlap_max, 1e-5);
     bullet_rig_free(&rig);

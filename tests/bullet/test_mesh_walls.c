@@ -64,7 +64,7 @@ static clv_grain bounced(clv_shape_kind kind, clv_bullet_solver solver, const cl
     bullet_rig_add(&rig, grain);
     bullet_rig_steps(&rig, 12);
     grain = rig.now.grains[0];
-    assert_below(0, clv_bullet_engine.activity(rig.engine).dissipated_j);
+    assert_below(0, clv_bullet_engine.gauges(rig.engine).dissipated_j);
     bullet_rig_free(&rig);
     return grain;
 }

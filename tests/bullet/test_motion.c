@@ -107,7 +107,7 @@ TEST(rolling_resistance_slows_rolling_and_leaves_twisting) {
     bullet_rig_run(&rig, 1);
     assert_below(clv_length(rig.now.grains[0].velocity), 1e-6);
     assert_relative(rig.now.grains[0].spin.z, 7, 1e-6);
-    assert_relative(clv_bullet_engine.activity(rig.engine).dissipated_j, 0.7 * ball.mass * 0.5 * 0.5, 1e-4);
+    assert_relative(clv_bullet_engine.gauges(rig.engine).dissipated_j, 0.7 * ball.mass * 0.5 * 0.5, 1e-4);
     bullet_rig_free(&rig);
 }
 

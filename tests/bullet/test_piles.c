@@ -27,7 +27,7 @@ static void check_weight(const bullet_rig *rig, double share) {
         carried = rig->now.contacts[i].on_wall ? clv_add(carried, rig->now.contacts[i].force) : carried;
     }
     assert_below(clv_distance(carried, (clv_vec3){0, 0, weight}), share * weight);
-    assert_near(clv_bullet_engine.activity(rig->engine).contacts, (double)rig->now.contact_count, 0);
+    assert_near(clv_bullet_engine.gauges(rig->engine).contacts, (double)rig->now.contact_count, 0);
 }
 
 static void check_forces_lie_in_the_cone(const bullet_rig *rig) {
@@ -97,7 +97,7 @@ static void check_pile(clv_shape_kind kind) {
     stack_in_tube(&rig, 8);
     double energy = bullet_rig_energy(&rig);
     bullet_rig_run(&rig, 3);
-    assert_relative(clv_bullet_engine.activity(rig.engine).dissipated_j, energy - bullet_rig_energy(&rig),
+    assert_relative(clv_bullet_engine.gauges(rig.engine).dissipated_j, energy - bullet_rig_energy(&rig),
                     0.005);
     assert_below(rig.overlap_max, 0.08);
     check_weight(&rig, 1e-3);
@@ -184,7 +184,7 @@ TEST(an_overlap_is_reported_and_removed_without_speed) {
         assert_near(rig.overlap_max, 0.1, 1e-6);
         bullet_rig_steps(&rig, 200);
         bullet_rig_steps(&rig, 1);
-        assert_below(clv_bullet_engine.activity(rig.engine).overlap_max, 0.0021);
+        assert_below(clv_bullet_engine.gauges(rig.engine).overlap_max, 0.0021);
         assert_near(bullet_rig_kinetic_energy(&rig), 0, 0);
         bullet_rig_free(&rig);
     }

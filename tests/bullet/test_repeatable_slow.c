@@ -21,7 +21,7 @@ static void start_stack(bullet_rig *rig, clv_shape_kind kind, clv_bullet_solver 
 
 static uint64_t finish(bullet_rig *rig) {
     bullet_rig_steps(rig, 0);
-    double dissipated = clv_bullet_engine.activity(rig->engine).dissipated_j;
+    double dissipated = clv_bullet_engine.gauges(rig->engine).dissipated_j;
     assert_below(0, dissipated);
     uint64_t hash = clv_snapshot_hash(&rig->now) ^ (uint64_t)ldexp(dissipated, 56);
     bullet_rig_free(rig);

@@ -227,7 +227,7 @@ TEST(a_file_of_another_world_is_refused) {
     other.world.bullet.solver = CLV_SOLVER_STOCK;
     assert_refuses(script_load(&other, at.busiest, &archive, &error), "another solver");
     other = at.run;
-    other.world.bullet.dt = 1e-4;
+    other.world.dt = 1e-4;
     assert_refuses(script_load(&other, at.busiest, &archive, &error), "another time step");
     overwrite_column(&archive, "bodies", "pose.basis", 0);
     assert_refuses(script_load(&at.run, at.busiest, &archive, &error), "a body without a pose");

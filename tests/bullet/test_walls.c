@@ -115,7 +115,7 @@ TEST(a_moving_wall_does_work) {
     bullet_rig_run(&rig, 0.05);
     assert_true(rig.now.contact_count > 0 && rig.now.contacts[0].sliding);
     bullet_rig_run(&rig, 0.2);
-    clv_activity activity = clv_bullet_engine.activity(rig.engine);
+    clv_engine_gauges activity = clv_bullet_engine.gauges(rig.engine);
     assert_relative(rig.now.grains[0].velocity.x, 0.5, 1e-5);
     assert_relative(activity.wall_work_j, box.mass * 0.25, 1e-4);
     assert_relative(activity.dissipated_j, box.mass * 0.125, 1e-4);

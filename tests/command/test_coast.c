@@ -6,7 +6,7 @@
 
 #include "base/memory.h"
 #include "io/ascii_grid.h"
-#include "run/case.h"
+#include "run/run_case.h"
 #include "state/stored.h"
 #include "support/command.h"
 #include "support/scenarios.h"

@@ -25,7 +25,7 @@ static clv_mesh drum_sheet(double radius, double depth) {
 static void fill_drum(dem_rig *rig, clv_mesh *drum, size_t side, size_t layers) {
     double width = 2.02 * rig->shape.reach * size * (double)side;
     *drum = drum_sheet(0.8 * width, 2 * width);
-    rig->world.period = (clv_period){.low.y = -width / 2, .length.y = width};
+    rig->world.periodic_cell = (clv_periodic_cell){.low.y = -width / 2, .length.y = width};
     rig_start(rig);
     rig_add_mesh(rig, drum);
     rig_add_lattice(rig, side, layers, -width / 2, 0.3);
@@ -40,7 +40,7 @@ TEST(a_drum_keeps_its_grains_and_its_work_is_accounted_for) {
         fill_drum(&rig, &drum, 4, form == RIG_LUMPS ? 2 : 4);
         double start_j = rig_energy_account(&rig);
         rig_run(&rig, 0.6);
-        clv_activity activity = rig_activity(&rig);
+        clv_engine_gauges activity = rig_activity(&rig);
         assert_true(activity.wall_work_j > 0.3 * activity.dissipated_j);
         assert_near(rig_energy_account(&rig), start_j, 0.01 * activity.dissipated_j);
         for (size_t i = 0; i < rig.view.grain_count; i++) {

@@ -61,7 +61,7 @@ TEST(removing_grains_leaves_the_others_springs_alone) {
         rig_add(&rig, grains, 3);
         rig_apply(&rig, (clv_action){CLV_SET_DAMPING, .damping = 200});
         rig_run(&rig, 0.5);
-        clv_activity before = rig_activity(&rig);
+        clv_engine_gauges before = rig_activity(&rig);
         remove_grains(&rig, (const uint64_t[]){grains[0].id, grains[2].id}, 2);
         rig_step(&rig, 1);
         assert_int_equal(rig.view.grain_count, 1);
@@ -69,7 +69,7 @@ TEST(removing_grains_leaves_the_others_springs_alone) {
         double weight = 9.81 * grains[1].mass;
         assert_vector(rig_wall(&rig, RIG_FLOOR).force, clv_scale(rig.world.gravity, grains[1].mass),
                       0.005 * weight);
-        clv_activity after = rig_activity(&rig);
+        clv_engine_gauges after = rig_activity(&rig);
         assert_relative(after.elastic_j, before.elastic_j / 3, 0.01);
         assert_relative(after.dissipated_j - before.dissipated_j, 2 * before.elastic_j / 3, 0.01);
         rig_free(&rig);
@@ -158,7 +158,7 @@ TEST(the_ronkko_law_stores_what_a_wall_takes_and_gives_it_back) {
     for (int on_mesh = 0; on_mesh < 2; on_mesh++) {
         dem_rig rig;
         describe_paper(&rig);
-        rig.world.dem.dt = 1e-4;
+        rig.world.dt = 1e-4;
         rig_start(&rig);
         on_mesh ? rig_add_mesh(&rig, &sheet) : rig_add_floor(&rig);
         clv_grain grain = rig_grain(&rig, 1.8, (clv_vec3){0, 0, 0.9});

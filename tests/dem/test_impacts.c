@@ -55,7 +55,7 @@ static void aim_pair(dem_rig *rig, clv_grain *pair, double delay) {
 TEST(case_1_two_elastic_spheres_follow_hertz) {
     dem_rig rig;
     rig_describe(&rig, glass, 0.02, 20);
-    rig.world.dem.dt = 1e-7;
+    rig.world.dt = 1e-7;
     clv_grain pair[2];
     aim_pair(&rig, pair, 1.5);
     rig_add(&rig, pair, 2);
@@ -70,7 +70,7 @@ TEST(case_2_a_sphere_on_a_rigid_plane_follows_hertz) {
     dem_rig rig;
     rig_describe(&rig, (clv_material){.density = 2699, .restitution = 1, 70e9, 0.3}, 0.2, 0.2);
     rig.materials[RIG_WALL].young = 1e20;
-    rig.world.dem.dt = 2e-6;
+    rig.world.dt = 2e-6;
     throw_at_floor(&rig, (clv_vec3){0, 0, -0.2}, (clv_vec3){0}, 1.5);
     impact seen = follow_impact(&rig);
     assert_relative(seen.duration, 731.7e-6, 0.01);

@@ -71,7 +71,7 @@ TEST(too_long_a_step_fails_cleanly) {
             rig_use_clumps(&rig, spheres);
         }
         rig.world.gravity.z = -9.81;
-        rig.world.dem.dt = 1e-3;
+        rig.world.dt = 1e-3;
         rig_start(&rig);
         rig_add_floor(&rig);
         rig_add_lattice(&rig, 4, 6, 0, 0.1);

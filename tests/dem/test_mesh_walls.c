@@ -97,7 +97,7 @@ static void start_elastic(dem_rig *rig, rig_form form, const clv_mesh *mesh) {
     smooth.restitution = 1;
     rig_describe(rig, smooth, size, 1);
     rig_use_form(rig, form);
-    rig->world.dem.dt = 3e-6;
+    rig->world.dt = 3e-6;
     rig_start(rig);
     rig_add_mesh(rig, mesh);
 }

@@ -98,7 +98,7 @@ static void spin_up(dem_rig *rig, clv_vec3 inertia, clv_vec3 spin) {
     rig_describe(rig, rig_soft_sand, 0.03, 1);
     rig_use_clumps(rig, 5);
     rig->shape.inertia = inertia;
-    rig->world.dem.dt = 1e-4;
+    rig->world.dt = 1e-4;
     rig_start(rig);
     clv_grain grain = rig_grain(rig, 0.03, (clv_vec3){0});
     grain.spin = spin;

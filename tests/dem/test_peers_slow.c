@@ -45,7 +45,7 @@ TEST(spheres_follow_liggghts) {
     rig.world.size_min = 0.004;
     rig.world.size_max = 0.006;
     rig.world.gravity.z = -9.81;
-    rig.world.dem.dt = 0.05 / 1400;
+    rig.world.dt = 0.05 / 1400;
     rig_start(&rig);
     rig_add_floor(&rig);
     add_packing(&rig);

@@ -6,7 +6,7 @@ static const double size = 0.01;
 static void describe(dem_rig *rig, rig_form form, double x, double y) {
     rig_describe(rig, rig_soft_sand, size, 1);
     rig_use_form(rig, form);
-    rig->world.period = (clv_period){{-x / 2, -y / 2, 0}, {x, y, 0}};
+    rig->world.periodic_cell = (clv_periodic_cell){{-x / 2, -y / 2, 0}, {x, y, 0}};
 }
 
 /* Two grains meet at a point, and the first one's motion afterwards is returned. */
@@ -114,9 +114,9 @@ TEST(what_does_not_repeat_is_refused) {
     dem_rig rig;
     describe(&rig, RIG_SPHERES, 0, 0.02);
     assert_refuses(clv_dem_engine.check(&rig.world, &(clv_notes){0}, &error), "0.022 m apart");
-    rig.world.period = (clv_period){.length.z = 1};
+    rig.world.periodic_cell = (clv_periodic_cell){.length.z = 1};
     assert_refuses(clv_dem_engine.check(&rig.world, &(clv_notes){0}, &error), "not along z");
-    rig.world.period = (clv_period){.low.y = -0.05, .length.y = 0.1};
+    rig.world.periodic_cell = (clv_periodic_cell){.low.y = -0.05, .length.y = 0.1};
     rig_start(&rig);
     assert_wall_refused(&rig, (clv_wall){.axis = {0, 0.6, 0.8}}, "tilt gravity");
     clv_wall drum = {

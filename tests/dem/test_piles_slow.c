@@ -31,7 +31,7 @@ static void check_energy_balance(size_t spheres, double rolling_friction, clv_de
               (clv_action){CLV_MOVE_WALL, .wall_change = {RIG_TUBE, .motion.velocity = {0.05, 0, 0.05}}});
     for (int i = 0; i < 10; i++) {
         rig_run(&rig, 0.04);
-        clv_activity now = rig_activity(&rig);
+        clv_engine_gauges now = rig_activity(&rig);
         assert_relative(rig_energy(&rig) + now.elastic_j + now.dissipated_j - now.wall_work_j, start, 0.005);
     }
     assert_below(0.5 * start, rig_activity(&rig).dissipated_j);

@@ -149,7 +149,7 @@ TEST(every_law_resumes) {
 
 static void write_periodic_flow(bench *at, size_t side, size_t layers, double seconds) {
     double width = (double)side * pitch_of(at);
-    at->run.world.period = (clv_period){{-width / 2, -width / 2, 0}, {width, width, 0}};
+    at->run.world.periodic_cell = (clv_periodic_cell){{-width / 2, -width / 2, 0}, {width, width, 0}};
     add_floor(at, 0);
     clv_grain *grains = pour(at, side, layers, 0);
     for (size_t i = 0; i < at->grain_count; i++) {
@@ -258,10 +258,10 @@ TEST(a_file_of_another_world_is_refused) {
     other.world.material_count--;
     assert_refuses(script_load(&other, calls, &archive, &error), "other materials");
     other = at.run;
-    other.world.dem.dt = 1e-6;
+    other.world.dt = 1e-6;
     assert_refuses(script_load(&other, calls, &archive, &error), "another time step");
     other = at.run;
-    other.world.period.length.x = 1;
+    other.world.periodic_cell.length.x = 1;
     assert_refuses(script_load(&other, calls, &archive, &error), "other periodic sides");
     overwrite_column(&archive, "motions", "shift", 0xff);
     assert_refuses(script_load(&at.run, calls, &archive, &error), "a grain that cannot be in this world");

@@ -255,7 +255,7 @@ TEST(a_cube_rests_across_the_rim_of_a_narrow_tube_and_rises_with_it) {
     rig_apply(&rig, (clv_action){CLV_MOVE_WALL, .wall_change = {RIG_TUBE, .motion.velocity = {0, 0, 0.05}}});
     rig_run(&rig, 0.4);
     assert_near(rig.view.grains[0].position.z, grain.position.z + 0.02, 0.001 * size);
-    clv_activity activity = rig_activity(&rig);
+    clv_engine_gauges activity = rig_activity(&rig);
     double gained = rig_energy(&rig) - grain.mass * gravity * grain.position.z;
     assert_relative(gained + activity.elastic_j + activity.dissipated_j, activity.wall_work_j, 0.002);
     rig_free(&rig);

@@ -6,7 +6,7 @@
 #include "base/machine.h"
 #include "base/memory.h"
 #include "base/random.h"
-#include "dem/surface/list_matches.h"
+#include "engines/dem/surface/list_matches.h"
 #include "shape/apparatus/surfaces.h"
 
 typedef struct search {

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#include "dem/surface/pair_touch.h"
+#include "engines/dem/surface/pair_touch.h"
 
 typedef struct corner_on_face {
     dem_rig rig;

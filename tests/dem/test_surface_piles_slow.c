@@ -72,7 +72,7 @@ static double penetration(const clv_mesh *mesh, const clv_grain *grains) {
 static void start_collision(dem_rig *rig, clv_material material, int solid, double dt, clv_random *random) {
     rig_describe(rig, material, size, 2);
     rig_use_surface(rig, solid_number(solid));
-    rig->world.dem.dt = dt;
+    rig->world.dt = dt;
     rig_start(rig);
     clv_grain grains[2];
     for (int i = 0; i < 2; i++) {
@@ -170,7 +170,7 @@ TEST(a_pour_hides_no_overlap_balances_its_energy_and_loads_the_walls_with_its_we
             worst = fmax(worst, rig_activity(&rig).overlap_max);
             assert_no_hidden_overlap(&rig);
         }
-        clv_activity activity = rig_activity(&rig);
+        clv_engine_gauges activity = rig_activity(&rig);
         assert_relative(rig_energy(&rig) + activity.elastic_j + activity.dissipated_j, energy, 0.01);
         rig_view_contacts(&rig);
         double carried = 0;
@@ -203,7 +203,7 @@ static void run_gently(dem_rig *rig, double seconds, double supplied_j) {
     double modulus = 1 / (2 * clv_normal_compliance(rig->materials));
     double impact_j = rig->view.grains[0].mass * 9.81 * fall;
     rig_run(rig, seconds);
-    clv_activity activity = rig_activity(rig);
+    clv_engine_gauges activity = rig_activity(rig);
     assert_below(activity.overlap_max * size, pow(15 * impact_j / (8 * modulus * sqrt(size / 2)), 0.4));
     assert_relative(rig_energy(rig) + activity.elastic_j + activity.dissipated_j - activity.wall_work_j,
                     supplied_j, 0.01);

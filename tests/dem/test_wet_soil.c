@@ -56,7 +56,7 @@ static double water_of(const dem_rig *rig) {
 }
 
 static double books_of(const dem_rig *rig) {
-    clv_activity now = rig_activity(rig);
+    clv_engine_gauges now = rig_activity(rig);
     return rig_energy(rig) + now.elastic_j + now.dissipated_j - now.water_work_j;
 }
 
@@ -81,7 +81,7 @@ TEST(a_shaken_wet_lump_keeps_its_energy_momentum_and_water) {
         double energy = rig_energy(&rig), books = books_of(&rig), water = water_of(&rig);
         clv_vec3 momentum = momentum_of(&rig);
         rig_run(&rig, 0.02);
-        clv_activity end = rig_activity(&rig);
+        clv_engine_gauges end = rig_activity(&rig);
         assert_true(end.bonds > 0 && end.broken_bonds > 0 && end.bridges > 0 &&
                     end.dissipated_j > energy / 5);
         assert_near(books_of(&rig), books, 0.005 * energy);
@@ -185,7 +185,7 @@ static void assert_wet_soil_resumes(size_t spheres, size_t side, size_t layers, 
     rig.materials[RIG_OTHER_GRAIN] = rig.materials[RIG_GRAIN];
     rig.materials[RIG_OTHER_GRAIN].rolling_friction = spheres > 1 ? 0 : 0.2;
     double width = (double)side * 2.02 * rig.shape.reach * size;
-    rig.world.period = (clv_period){{-width / 2, 0, 0}, {width, 0, 0}};
+    rig.world.periodic_cell = (clv_periodic_cell){{-width / 2, 0, 0}, {width, 0, 0}};
     rig.world.gravity.z = -30;
     rig_start(&rig);
     rig_add_lattice(&rig, side, layers, 0, 0.4);

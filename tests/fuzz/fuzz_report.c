@@ -1,4 +1,4 @@
-/* Any bytes as results.json, and as a run's tables and list of exhibits, must give either a report or a
+/* Any bytes as results.json, and as a run's tables and list of datasets, must give either a report or a
  * refusal. */
 #include <stdint.h>
 #include <stdio.h>

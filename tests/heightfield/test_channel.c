@@ -14,7 +14,7 @@ static bool add_plane(void *engine, uint32_t id, clv_vec3 origin, clv_vec3 axis,
 }
 
 static void *stand_box(double degrees, double height, double period) {
-    clv_world world = {.ca.angle_deg = degrees, .period.length.y = period, .threads = 1};
+    clv_world world = {.ca.angle_deg = degrees, .periodic_cell.length.y = period, .threads = 1};
     clv_action box = {.kind = CLV_ADD_BULK, .bulk = {.length = 1, .width = WIDTH, .height = height}};
     void *engine = NULL;
     assert_succeeds((engine = clv_ca_engine.create(&world, &error)) &&
@@ -27,7 +27,7 @@ static void assert_slumps_to_wedge(void *engine, double degrees, double height) 
     double slope = tan(clv_radians(degrees)), flank = height / slope;
     double foot = flank > 2 ? sqrt(2 * flank) : 1 + flank / 2, peak = fmin(height, foot * slope);
     assert_succeeds(clv_ca_engine.advance(engine, 1000000, &error));
-    assert_true(clv_ca_engine.activity(engine).stable);
+    assert_true(clv_ca_engine.gauges(engine).stable);
     clv_snapshot snapshot = view_column(engine);
     assert_relative(volume_under(&snapshot.surface), height * WIDTH, 1e-10);
     clv_heap heap;
@@ -56,7 +56,7 @@ TEST(a_gate_holds_it_and_the_walls_must_fit) {
     assert_succeeds(add_plane(engine, GATE, (clv_vec3){1, 0, 0}, (clv_vec3){-1, 0, 0}, &error) &&
                     add_plane(engine, SOUTH, (clv_vec3){0, -WIDTH / 2, 0}, (clv_vec3){0, 1, 0}, &error) &&
                     add_plane(engine, NORTH, (clv_vec3){0, WIDTH / 2, 0}, (clv_vec3){0, -1, 0}, &error));
-    assert_true(clv_ca_engine.activity(engine).stable);
+    assert_true(clv_ca_engine.gauges(engine).stable);
     clv_action remove = {.kind = CLV_REMOVE_WALL, .wall_change.id = BACK};
     assert_refuses(clv_ca_engine.apply(engine, &remove, &error), "tube or gate");
     remove.wall_change.id = GATE;

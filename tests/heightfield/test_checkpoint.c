@@ -18,14 +18,14 @@ static void assert_resumes(const clv_world *world, const clv_action *actions, si
                         clv_ca_engine.apply(broken, &actions[i], &error));
     }
     size_t breaks = 0;
-    for (; !clv_ca_engine.activity(whole).stable; breaks++) {
+    for (; !clv_ca_engine.gauges(whole).stable; breaks++) {
         broken = saved_and_loaded(broken, world);
-        assert_false(clv_ca_engine.activity(broken).stable);
+        assert_false(clv_ca_engine.gauges(broken).stable);
         assert_succeeds(clv_ca_engine.advance(whole, sweeps, &error) &&
                         clv_ca_engine.advance(broken, sweeps, &error));
         assert_int_equal(hash_of(broken), hash_of(whole));
     }
-    assert_true(breaks >= 3 && clv_ca_engine.activity(broken).stable);
+    assert_true(breaks >= 3 && clv_ca_engine.gauges(broken).stable);
     clv_ca_engine.destroy(whole);
     clv_ca_engine.destroy(broken);
 }
@@ -43,8 +43,9 @@ TEST(a_round_column_resumes) {
 TEST(a_channel_resumes) {
     const clv_action actions[] = {{CLV_ADD_WALL, .wall = {.kind = CLV_WALL_PLANE, .axis.x = 1}},
                                   {CLV_ADD_BULK, .bulk = {.length = 1, .width = 0.5, .height = 1}}};
-    assert_resumes(&(clv_world){.ca = {.angle_deg = 30, .cells = 40}, .period.length.y = 0.5, .threads = 1},
-                   actions, 2, 37);
+    assert_resumes(
+        &(clv_world){.ca = {.angle_deg = 30, .cells = 40}, .periodic_cell.length.y = 0.5, .threads = 1},
+        actions, 2, 37);
 }
 
 int main(void) {

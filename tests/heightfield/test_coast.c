@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "heightfield/coast/coast.h"
+#include "engines/coast/coast.h"
 
 /* No multiple of a word of marks or of a tile. */
 enum { COLUMNS = 75, ROWS = 43, CELLS = COLUMNS * ROWS, RADIUS_MAX = 37 };
@@ -150,7 +150,7 @@ static void follow_plain_rule(clv_erosion erosion) {
             assert_succeeds(type->advance(coast, 1, &error) && type->advance(twin, 1, &error));
             twin = save_and_load(twin);
             assert_is_plain(coast);
-            assert_int_equal(type->activity(coast).stable, eroded == 0);
+            assert_int_equal(type->gauges(coast).stable, eroded == 0);
         }
         erosion.force *= 1.1;
     }

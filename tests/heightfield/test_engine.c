@@ -1,7 +1,7 @@
 #include "support/support.h"
 
 #include "base/memory.h"
-#include "heightfield/slump.h"
+#include "engines/heightfield/slump.h"
 #include "support/column.h"
 #include "support/plain_sweep.h"
 
@@ -25,7 +25,7 @@ static clv_slump slump_of(int cells, double height, int threads) {
 static void match_plain_sweep(int cells, double height) {
     clv_slump plain = slump_of(cells, height, 1);
     clv_slump tiled = slump_of(cells, height, 1);
-    int64_t total = clv_field_total(&tiled.field);
+    int64_t total = clv_tiled_field_total(&tiled.field);
     size_t sweeps = 0;
     assert_succeeds(relax_plainly(&plain.field, &sweeps, &error));
     assert_true(sweeps > 10);
@@ -35,9 +35,9 @@ static void match_plain_sweep(int cells, double height) {
     }
     assert_true(clv_slump_at_rest(&tiled));
     assert_int_equal(hash_of_heights(&tiled.field), hash_of_heights(&plain.field));
-    assert_int_equal(clv_field_total(&tiled.field), total);
-    clv_field_free(&plain.field);
-    clv_field_free(&tiled.field);
+    assert_int_equal(clv_tiled_field_total(&tiled.field), total);
+    clv_tiled_field_free(&plain.field);
+    clv_tiled_field_free(&tiled.field);
 }
 
 TEST(every_kernel_has_the_bits_of_the_plain_sweep) {
@@ -59,7 +59,7 @@ TEST(threads_change_no_bit) {
         assert_in_range(slump.field.awake_count, 192, 511);
         hashes[threads - 1] = hash_of_heights(&slump.field);
         assert_int_equal(hashes[threads - 1], hashes[0]);
-        clv_field_free(&slump.field);
+        clv_tiled_field_free(&slump.field);
     }
 }
 
@@ -72,13 +72,13 @@ TEST(a_tube_holds_the_exact_volume_until_it_moves) {
     assert_succeeds(clv_ca_engine.apply(engine, &lift, &error));
     assert_succeeds(clv_ca_engine.advance(engine, 10, &error));
     assert_int_equal(hash_of(engine), clv_snapshot_hash(&snapshot));
-    assert_true(clv_ca_engine.activity(engine).stable);
-    assert_true(isnan(clv_ca_engine.time_step(engine)) && isnan(clv_ca_engine.activity(engine).contacts));
+    assert_true(clv_ca_engine.gauges(engine).stable);
+    assert_true(isnan(clv_ca_engine.time_step(engine)) && isnan(clv_ca_engine.gauges(engine).contacts));
     clv_snapshot_free(&snapshot);
 
     lift.wall_change.motion.velocity.z = 0.1;
     assert_succeeds(clv_ca_engine.apply(engine, &lift, &error));
-    while (!clv_ca_engine.activity(engine).stable) {
+    while (!clv_ca_engine.gauges(engine).stable) {
         assert_succeeds(clv_ca_engine.advance(engine, 7, &error));
     }
     snapshot = slumped_column(small, 1.7);

@@ -1,56 +1,58 @@
-/* From looks at a made run, through the stored form, and back. */
+/* From samples of a made run, through the stored form, and back. */
 #include "support/support.h"
 
 #include <string.h>
 
 #include "base/memory.h"
 #include "io/replay_files.h"
-#include "run/film.h"
+#include "record/replay_sampler.h"
 
-enum { GRAINS = 1000, LOOKS = 333, LEAVES_AT = 100 };
+enum { GRAINS = 1000, SAMPLES = 333, LEAVES_AT = 100 };
 
 static clv_grain grains[GRAINS];
 
 /* Grain i falls at i mm/s, the upper half joins late, and a tube rises at 2 m/s until it is removed. */
-static clv_replay film_a_run(size_t frame_limit, size_t grain_limit) {
-    clv_film film = {.frame_limit = frame_limit, .grain_limit = grain_limit, .expected_grains = GRAINS};
-    clv_wall_log walls = {0};
+static clv_replay sample_a_run(size_t frame_limit, size_t grain_limit) {
+    clv_replay_sampler sampler = {
+        .frame_limit = frame_limit, .grain_limit = grain_limit, .expected_grains = GRAINS};
+    clv_wall_list walls = {0};
     clv_travel travel = {0};
     const clv_action add = {
         .kind = CLV_ADD_WALL,
         .wall = {.id = 7, .kind = CLV_WALL_TUBE, .axis = {0, 0, 1}, .radius = 3, .length = 1}};
-    clv_action change = {.kind = CLV_MOVE_WALL, .wall_change = {.id = 7, .motion.velocity = {0, 0, 2}}};
-    assert_succeeds(clv_log_action(&walls, &add, 0, &error) && clv_log_action(&walls, &change, 0, &error));
-    change.kind = CLV_REMOVE_WALL;
-    clv_snapshot snapshot = {.grains = grains};
-    clv_look look = {.snapshot = &snapshot, .walls = &walls};
-    for (size_t step = 0; step < LOOKS; step++) {
-        look.step = step;
-        look.clock = look.time = 0.01 * (double)step;
+    const clv_action removal = {.kind = CLV_REMOVE_WALL, .wall_change = {.id = 7}};
+    assert_succeeds(clv_list_wall(&walls, &add, &error));
+    clv_wall_state tube = {.id = 7, .turn = CLV_NO_TURN, .velocity = {0, 0, 2}};
+    clv_snapshot snapshot = {.grains = grains, .walls = &tube, .wall_count = 1};
+    clv_replay_instant instant = {.snapshot = &snapshot, .walls = &walls};
+    for (size_t step = 0; step < SAMPLES; step++) {
+        instant.step = step;
+        instant.time = 0.01 * (double)step;
+        tube.origin = clv_scale(tube.velocity, instant.time);
         snapshot.grain_count = step < LEAVES_AT ? GRAINS / 2 : GRAINS;
         for (size_t i = 0; i < GRAINS; i++) {
             clv_vec3 velocity = {0, 0, -1e-3 * (double)i};
             grains[i] = (clv_grain){.id = i,
                                     .size = 1,
-                                    .position = clv_scale(velocity, look.time),
+                                    .position = clv_scale(velocity, instant.time),
                                     .orientation = {0.6, 0, 0.8, 0},
                                     .velocity = velocity};
         }
-        assert_succeeds((step != LEAVES_AT || clv_log_action(&walls, &change, look.clock, &error)) &&
+        assert_succeeds((step != LEAVES_AT || clv_list_wall(&walls, &removal, &error)) &&
                         clv_follow_grains(&travel, &snapshot, (clv_vec3){0}, &error) &&
-                        clv_film_look(&film, &look, &error));
+                        clv_replay_sampler_add(&sampler, &instant, &error));
     }
     clv_replay replay = {.shape_count = 1};
     assert_succeeds((replay.shapes = clv_allocate(1, sizeof(clv_shape), &error)) &&
                     clv_shape_sphere(replay.shapes, &error) &&
-                    clv_film_finish(&film, &look, &travel, 1, &replay, &error));
+                    clv_replay_sampler_finish(&sampler, &instant, &travel, 1, &replay, &error));
     free(walls.walls);
     free(travel.trips);
     return replay;
 }
 
 static void save_a_run(size_t frame_limit, size_t grain_limit) {
-    clv_replay replay = film_a_run(frame_limit, grain_limit);
+    clv_replay replay = sample_a_run(frame_limit, grain_limit);
     assert_succeeds(clv_save_replay(&replay, scratch_path("").string, &error));
     clv_replay_free(&replay);
 }
@@ -81,12 +83,12 @@ TEST(a_long_large_run_is_thinned_evenly_and_read_back) {
     assert_true(replay.frame_count > 10 && replay.frame_count <= 20);
     for (size_t i = 0; i < replay.frame_count; i++) {
         assert_int_equal(replay.frames[i].step,
-                         i + 1 < replay.frame_count ? i * replay.frames[1].step : LOOKS - 1);
+                         i + 1 < replay.frame_count ? i * replay.frames[1].step : SAMPLES - 1);
         check_frame(&replay, &replay.frames[i]);
     }
     for (size_t i = 0; i < replay.grain_count; i++) {
         assert_int_equal(replay.grains[i].id / 10, i);
-        assert_true(replay.grains[i].still == (1e-5 * (double)replay.grains[i].id * (LOOKS - 1) < 0.5));
+        assert_true(replay.grains[i].still == (1e-5 * (double)replay.grains[i].id * (SAMPLES - 1) < 0.5));
     }
     assert_int_equal(replay.walls[0].id, 7);
     assert_near(clv_mesh_reach(&replay.walls[0].mesh), sqrt(10), 1e-6);
@@ -95,8 +97,9 @@ TEST(a_long_large_run_is_thinned_evenly_and_read_back) {
 }
 
 TEST(two_frames_are_the_first_and_the_last) {
-    clv_replay replay = film_a_run(2, GRAINS);
-    assert_true(replay.frame_count == 2 && replay.frames[0].step == 0 && replay.frames[1].step == LOOKS - 1);
+    clv_replay replay = sample_a_run(2, GRAINS);
+    assert_true(replay.frame_count == 2 && replay.frames[0].step == 0 &&
+                replay.frames[1].step == SAMPLES - 1);
     assert_int_equal(replay.grain_count, GRAINS);
     clv_replay_free(&replay);
 }

@@ -23,7 +23,8 @@ TEST(a_bed_on_an_endless_slope_carries_its_weight_in_shear) {
     double width = 4 * 2.02 * rig.shape.reach * size;
     rig.world.size_min = 0.8 * size;
     rig.world.gravity = (clv_vec3){9.81 * slope, 0, -9.81};
-    rig.world.period = (clv_period){.low = {-width / 2, -width / 2, 0}, .length = {width, width, 0}};
+    rig.world.periodic_cell =
+        (clv_periodic_cell){.low = {-width / 2, -width / 2, 0}, .length = {width, width, 0}};
     rig_start(&rig);
     rig_add_floor(&rig);
     rig_add_lattice(&rig, 4, 8, size, 0.1);
@@ -34,7 +35,7 @@ TEST(a_bed_on_an_endless_slope_carries_its_weight_in_shear) {
 
     const clv_soil_setting setting = {.materials = rig.materials,
                                       .gravity = rig.world.gravity,
-                                      .period = rig.world.period.length,
+                                      .period = rig.world.periodic_cell.length,
                                       .contacts_known = true};
     clv_soil soil;
     clv_order_contacts(&rig.view);

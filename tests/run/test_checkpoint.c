@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "run/run_case.h"
 #include "state/stored.h"
 #include "study/study.h"
 #include "support/scenarios.h"

@@ -1,7 +1,7 @@
 #include "support/support.h"
 
 #include "model/population.h"
-#include "run/stream.h"
+#include "run/insertion/stream.h"
 #include "support/scenarios.h"
 
 TEST(a_stream_keeps_its_order_and_no_grain_touches) {

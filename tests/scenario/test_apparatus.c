@@ -180,7 +180,7 @@ TEST(a_given_cylinder_stays_on_the_z_axis_if_it_holds_the_specimen_there) {
 
 TEST(a_heap_is_measured_from_the_planes_that_it_lies_against) {
     clv_model *model = model_of(AGAINST_PLANES("0.1", "wedge"));
-    const clv_survey_of_heap *heap = &clv_network_last(&model->network, CLV_STAGE_MEASURE)->heap;
+    const clv_heap_spec *heap = &clv_network_last(&model->network, CLV_STAGE_MEASURE)->heap;
     assert_near(heap->wall_x, -0.04, 0);
     assert_near(heap->floor_z, 0.1, 0);
     clv_model_destroy(model);

@@ -17,7 +17,7 @@ TEST(keys_reach_the_model_in_si) {
     assert_true(model->materials[CLV_WALL_MATERIAL].rolling_friction == 0.4);
     assert_true(clv_setting(model->settings, CLV_KEY_RELEASE)->number == 0.2);
     assert_true(clv_setting(model->settings, CLV_KEY_RADIUS)->number == 0.02);
-    assert_near(model->ca.angle_deg, 21.801, 0.001);
+    assert_near(model->input_angle_deg, 21.801, 0.001);
     clv_model_destroy(model);
 }
 

@@ -127,7 +127,7 @@ void bullet_rig_steps(bullet_rig *rig, size_t steps) {
     assert_succeeds(clv_bullet_engine.view_grains(rig->engine, &rig->now, &error));
     assert_succeeds(clv_bullet_engine.view_contacts(rig->engine, &rig->now, &error));
     assert_succeeds(clv_bullet_engine.view_walls(rig->engine, &rig->now, &error));
-    rig->overlap_max = fmax(rig->overlap_max, clv_bullet_engine.activity(rig->engine).overlap_max);
+    rig->overlap_max = fmax(rig->overlap_max, clv_bullet_engine.gauges(rig->engine).overlap_max);
 }
 
 void bullet_rig_run(bullet_rig *rig, double seconds) {

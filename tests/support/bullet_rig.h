@@ -2,7 +2,7 @@
  * then call bullet_rig_start. */
 #pragma once
 
-#include "bullet/bullet.h"
+#include "engines/bullet/bullet.h"
 
 #define RIG_SIZE 0.03
 #define RIG_GRAVITY 9.81

@@ -26,7 +26,7 @@ clv_snapshot slumped_column(clv_ca_options options, double height) {
     clv_action release = {.kind = CLV_REMOVE_WALL, .wall_change.id = TUBE_ID};
     assert_succeeds(clv_ca_engine.apply(engine, &release, &error));
     assert_succeeds(clv_ca_engine.advance(engine, 1000000, &error));
-    assert_true(clv_ca_engine.activity(engine).stable);
+    assert_true(clv_ca_engine.gauges(engine).stable);
     clv_snapshot snapshot = view_column(engine);
     clv_ca_engine.destroy(engine);
     return snapshot;

@@ -1,7 +1,7 @@
 /* Drives the automaton through a column collapse. The column's radius is 1 m. */
 #pragma once
 
-#include "heightfield/heightfield.h"
+#include "engines/heightfield/heightfield.h"
 
 enum { TUBE_ID = 7 };
 

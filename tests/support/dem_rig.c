@@ -100,8 +100,8 @@ void rig_run(dem_rig *rig, double seconds) {
     rig_step(rig, (size_t)round(seconds / rig->dt));
 }
 
-clv_activity rig_activity(const dem_rig *rig) {
-    return clv_dem_engine.activity(rig->engine);
+clv_engine_gauges rig_activity(const dem_rig *rig) {
+    return clv_dem_engine.gauges(rig->engine);
 }
 
 void rig_view_contacts(dem_rig *rig) {

@@ -1,7 +1,7 @@
 /* A bench for driving the DEM by hand. Describe it, change what the test needs, and then start it. */
 #pragma once
 
-#include "dem/dem.h"
+#include "engines/dem/dem.h"
 #include "support/support.h"
 
 enum { RIG_GRAIN, RIG_WALL, RIG_OTHER_GRAIN, RIG_MATERIAL_COUNT };
@@ -42,7 +42,7 @@ void rig_add_lattice(dem_rig *rig, size_t side, size_t layers, double base, doub
 
 void rig_step(dem_rig *rig, size_t steps);
 void rig_run(dem_rig *rig, double seconds);
-clv_activity rig_activity(const dem_rig *rig);
+clv_engine_gauges rig_activity(const dem_rig *rig);
 void rig_view_contacts(dem_rig *rig);
 
 /* Kinetic, with spin, and gravitational. */

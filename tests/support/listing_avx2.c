@@ -1,7 +1,7 @@
 #define DEM_LANES_AVX2
 #include "support/listing.h"
 
-#include "dem/surface/list_matches.h"
+#include "engines/dem/surface/list_matches.h"
 
 bool list_matches_avx2(const surface_meeting *meeting, double travel, near_list *list, near_scratch *scratch,
                        clv_error *error) {

@@ -46,7 +46,7 @@ static float shed(const int32_t *cell, int32_t *next, ptrdiff_t stride, float th
     return slope;
 }
 
-bool relax_plainly(clv_field *field, size_t *sweeps, clv_error *error) {
+bool relax_plainly(clv_tiled_field *field, size_t *sweeps, clv_error *error) {
     size_t count = (size_t)field->stride * ((size_t)field->cells + 2);
     int32_t *next = clv_duplicate(field->heights, count, sizeof *next, error);
     if (!next) {
@@ -56,7 +56,7 @@ bool relax_plainly(clv_field *field, size_t *sweeps, clv_error *error) {
         float steepest = 0;
         for (int row = 0; row < field->cells; row++) {
             for (int column = 0; column < field->cells; column++) {
-                const int32_t *cell = clv_field_cell(field, column, row);
+                const int32_t *cell = clv_tiled_field_cell(field, column, row);
                 float slope =
                     shed(cell, &next[cell - field->heights], field->stride, field->limits.threshold);
                 steepest = maximum(steepest, slope);
@@ -70,10 +70,11 @@ bool relax_plainly(clv_field *field, size_t *sweeps, clv_error *error) {
     }
 }
 
-uint64_t hash_of_heights(const clv_field *field) {
+uint64_t hash_of_heights(const clv_tiled_field *field) {
     uint64_t hash = 0;
     for (int row = 0; row < field->cells; row++) {
-        hash = clv_hash_bytes(hash, clv_field_cell(field, 0, row), (size_t)field->cells * sizeof(int32_t));
+        hash =
+            clv_hash_bytes(hash, clv_tiled_field_cell(field, 0, row), (size_t)field->cells * sizeof(int32_t));
     }
     return hash;
 }

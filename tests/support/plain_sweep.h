@@ -2,9 +2,9 @@
  * engine's bits and the baseline for its speed. */
 #pragma once
 
-#include "heightfield/field.h"
+#include "engines/heightfield/field.h"
 
 /* Relaxes the field's heights to rest in place, using nothing else of it but its size and limits. */
-bool relax_plainly(clv_field *field, size_t *sweeps, clv_error *error);
+bool relax_plainly(clv_tiled_field *field, size_t *sweeps, clv_error *error);
 
-uint64_t hash_of_heights(const clv_field *field);
+uint64_t hash_of_heights(const clv_tiled_field *field);

@@ -77,7 +77,7 @@ uint64_t script_fingerprint(const script *run, const void *engine) {
                     run->type->view_contacts(engine, &view, &error) &&
                     run->type->view_walls(engine, &view, &error));
     assert_succeeds(!run->type->view_water || run->type->view_water(engine, &view, &error));
-    const clv_activity activity = run->type->activity(engine);
+    const clv_engine_gauges activity = run->type->gauges(engine);
     uint64_t hash = HASH_SPAN(clv_snapshot_hash(&view), &activity, contacts, broken_bonds);
     for (const clv_grain *grain = view.grains; grain < view.grains + view.grain_count; grain++) {
         hash = HASH_SPAN(HASH_SPAN(hash, grain, id, fixed), grain, size, broken_bonds);

@@ -87,6 +87,6 @@ clv_wall_state rig_wall(dem_rig *rig, uint32_t id) {
 }
 
 double rig_energy_account(const dem_rig *rig) {
-    clv_activity now = rig_activity(rig);
+    clv_engine_gauges now = rig_activity(rig);
     return rig_energy(rig) + now.elastic_j + now.dissipated_j - now.wall_work_j - now.wrapping_j;
 }

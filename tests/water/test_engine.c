@@ -21,7 +21,7 @@ static void describe(bench *at, rig_form form, double side) {
     rig_use_form(&at->rig, form);
     clv_world *world = &at->rig.world;
     world->gravity = (clv_vec3){3, 0, -30};
-    world->period.length = (clv_vec3){side, side, 0};
+    world->periodic_cell.length = (clv_vec3){side, side, 0};
     world->soil = (clv_wet_soil){.in_water = true, .wet_limit = 0.05, .saturation = 0.25};
     world->water = (clv_water_options){.spacing = spacing, .viscosity = 1e-3, .absorption = 0.05};
     at->run = (script){.type = &clv_dem_engine, .world = *world};
@@ -37,7 +37,7 @@ static void describe(bench *at, rig_form form, double side) {
 }
 
 static void flood(bench *at, double depth) {
-    clv_vec3 sides = at->run.world.period.length;
+    clv_vec3 sides = at->run.world.periodic_cell.length;
     script_apply(&at->run,
                  (clv_action){CLV_FLOOD, .region = {CLV_REGION_BOX, .high = {sides.x, sides.y, depth}}});
 }
@@ -116,7 +116,7 @@ TEST(spheres_on_the_floor_get_their_lift) {
     soft.young = 1e6;
     rig_describe(&rig, soft, size, 1.5);
     rig.world.gravity.z = -10;
-    rig.world.period.length = (clv_vec3){0.06, 0.06, 0};
+    rig.world.periodic_cell.length = (clv_vec3){0.06, 0.06, 0};
     rig.world.soil = (clv_wet_soil){.in_water = true, .wet_limit = 0.05, .saturation = 0.25};
     rig.world.water = (clv_water_options){.spacing = spacing, .viscosity = 1e-3};
     rig_start(&rig);

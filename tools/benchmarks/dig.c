@@ -3,7 +3,7 @@
 
 #include "base/machine.h"
 #include "base/memory.h"
-#include "heightfield/heightfield.h"
+#include "engines/heightfield/heightfield.h"
 
 enum { PITS_A_SIDE = 14 };
 
@@ -32,7 +32,7 @@ static bool dig_pits(void *engine, size_t cells, clv_error *error) {
         const clv_vec3 place = {(double)column * CELL, (double)row * CELL, 0};
         const clv_earthwork dig = {CLV_TOOL_DIG, &place, 1, WIDTH, INFINITY, -DEPTH, .from_surface = true};
         ok = clv_ca_engine.apply(engine, &(clv_action){CLV_WORK_GROUND, .work = dig}, error);
-        while (ok && !clv_ca_engine.activity(engine).stable) {
+        while (ok && !clv_ca_engine.gauges(engine).stable) {
             ok = clv_ca_engine.advance(engine, 1, error);
         }
     }
@@ -53,7 +53,7 @@ int main(int argc, char **argv) {
     ok = ok && dig_pits(engine, (size_t)cells, &error);
     if (ok) {
         printf("seconds %.6g cut_m3 %.12g\n", (clv_wall_seconds() - start) / (PITS_A_SIDE * PITS_A_SIDE),
-               clv_ca_engine.activity(engine).volumes[CLV_VOLUME_CUT]);
+               clv_ca_engine.gauges(engine).own[CLV_VOLUME_CUT]);
     } else {
         fprintf(stderr, "%s\n", error.message);
     }

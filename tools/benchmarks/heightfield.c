@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/machine.h"
-#include "heightfield/slump.h"
+#include "engines/heightfield/slump.h"
 #include "support/plain_sweep.h"
 
 static bool relax(clv_slump *slump, size_t *sweeps, clv_error *error) {
@@ -31,7 +31,7 @@ static bool run(const char *mode, int cells, int threads, clv_error *error) {
         printf("seconds %.3f hash %016" PRIx64 " sweeps %zu\n", clv_wall_seconds() - start,
                hash_of_heights(&slump.field), sweeps);
     }
-    clv_field_free(&slump.field);
+    clv_tiled_field_free(&slump.field);
     return ok;
 }
 

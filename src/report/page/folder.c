@@ -7,11 +7,11 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "io/ascii_grid.h"
-#include "io/exhibit_files.h"
+#include "io/dataset_files.h"
 #include "io/replay_files.h"
 #include "io/results_json.h"
 #include "io/run_files.h"
-#include "report/page/exhibit_data.h"
+#include "report/page/dataset_data.h"
 #include "state/soil.h"
 
 enum { FILE_BYTES_MAX = 256 * 1000 * 1000, SURFACE_SIDE_MAX = 600 };
@@ -213,11 +213,11 @@ static bool read_surface(const clv_path *folder, clv_group *group, clv_error *er
     return ok;
 }
 
-static bool read_exhibits(const clv_path *folder, clv_saved *saved, clv_exhibits *exhibits,
+static bool read_datasets(const clv_path *folder, clv_saved *saved, clv_datasets *datasets,
                           clv_error *error) {
-    bool ok = or_gap(clv_read_exhibit_list(folder->string, exhibits, error), saved, error);
-    for (size_t i = 0; ok && i < exhibits->count; i++) {
-        ok = or_gap(clv_read_exhibit_data(folder->string, &exhibits->items[i], error), saved, error);
+    bool ok = or_gap(clv_read_dataset_list(folder->string, datasets, error), saved, error);
+    for (size_t i = 0; ok && i < datasets->count; i++) {
+        ok = or_gap(clv_read_dataset_data(folder->string, &datasets->items[i], error), saved, error);
     }
     return ok;
 }
@@ -240,7 +240,7 @@ static bool read_run(clv_saved *saved, clv_group *group, clv_error *error) {
                   saved, error) &&
            or_gap(clv_read_replay(folder.string, &group->replay, error), saved, error) &&
            or_gap(read_surface(&folder, group, error), saved, error) &&
-           read_exhibits(&folder, saved, &group->exhibits, error) &&
+           read_datasets(&folder, saved, &group->datasets, error) &&
            (!has_fabric || (or_gap(read_sheet(&folder, "rose.csv", rose, "to_deg",
                                               CLV_ROSE_BINS * CLV_ROSE_BIN_DEG, &group->rose, error),
                                    saved, error) &&
@@ -310,7 +310,7 @@ void clv_saved_free(clv_saved *saved) {
         clv_sheet_free(&saved->groups[i].series);
         clv_sheet_free(&saved->groups[i].rose);
         clv_sheet_free(&saved->groups[i].forces);
-        clv_exhibits_free(&saved->groups[i].exhibits);
+        clv_datasets_free(&saved->groups[i].datasets);
         clv_replay_free(&saved->groups[i].replay);
         clv_grid_free(&saved->groups[i].surface);
     }

@@ -16,7 +16,7 @@ typedef struct clv_group {
     bool refined; /* by a convergence check */
     clv_sheet series, rose, forces;
     clv_replay replay;
-    clv_exhibits exhibits; /* one whose file is damaged has no data */
+    clv_datasets datasets; /* one whose file is damaged has no data */
     clv_grid surface;      /* at the end, where the replay has only a sample of the grains */
 } clv_group;
 

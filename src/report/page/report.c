@@ -30,7 +30,7 @@ static bool section_profiles(clv_page *page, clv_error *error) {
 static bool fill(clv_page *page, clv_error *error) {
     /* In the order of their claim to the room. */
     static bool (*const sections[])(clv_page *, clv_error *) = {
-        clv_section_record,  clv_section_answer, clv_section_exhibits, section_profiles,
+        clv_section_record,  clv_section_answer, clv_section_datasets, section_profiles,
         clv_section_history, clv_section_laws,   clv_section_views,    clv_section_chains,
         clv_section_fabric,  clv_section_grains, clv_section_replay,
     };

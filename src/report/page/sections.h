@@ -4,7 +4,7 @@
 #include "report/page/page.h"
 
 bool clv_section_answer(clv_page *page, clv_error *error);
-bool clv_section_exhibits(clv_page *page, clv_error *error);
+bool clv_section_datasets(clv_page *page, clv_error *error);
 bool clv_section_views(clv_page *page, clv_error *error);
 bool clv_section_chains(clv_page *page, clv_error *error);
 bool clv_section_history(clv_page *page, clv_error *error);

@@ -8,12 +8,6 @@
 
 enum { SIDE_MIN = 16, SIDE_MAX = 1 << 20, USUAL_DEPTH = 512, USUAL_BUDGET = 10000, BUDGET_MAX = 100000000 };
 
-static const char *const gauge_names[CLV_COAST_GAUGE_COUNT] = {
-    [CLV_COAST_DIMENSION] = "dimension",       [CLV_COAST_ERODED] = "eroded_cells",
-    [CLV_COAST_LAND] = "land_cells",           [CLV_COAST_LENGTH] = "coast_cells",
-    [CLV_COAST_ROUGHNESS] = "roughness_cells", [CLV_COAST_FORCE] = "wave_force",
-    [CLV_COAST_AVALANCHES] = "avalanches",     [CLV_COAST_LARGEST_AVALANCHE] = "largest_avalanche_cells"};
-
 static void read_sources(clv_use *use, clv_coast_sources *sources) {
     bool has_raster = false;
     for (size_t i = 0; i < CLV_RASTER_COUNT; i++) {
@@ -62,7 +56,6 @@ static void coast(clv_use *use) {
         network->coast = clv_allocate(1, sizeof *network->coast, use->in->error);
         bool ok = network->coast && clv_plan_coast(&sources, network->coast, &culprit, use->in->error);
         if (clv_use_check(use, culprit, ok) && ok) {
-            network->coast->first_gauge = network->gauge_count;
             network->coast->projection = sources.projection;
             sources.projection = NULL;
         }
@@ -71,12 +64,7 @@ static void coast(clv_use *use) {
         clv_grid_free(&sources.rasters[i]);
     }
     free(sources.projection);
-    for (size_t i = 0; i < CLV_COAST_GAUGE_COUNT; i++) {
-        clv_gauge *gauge = clv_add_gauge(use, gauge_names[i], CLV_OF_COAST, (clv_powers){0});
-        if (gauge && (i != CLV_COAST_ROUGHNESS || network->coast->is_straight)) {
-            clv_report_gauge(use, NULL, gauge);
-        }
-    }
+    clv_add_engine_gauges(use, network->stage_count);
     clv_add_stage(use, CLV_STAGE_REMARK);
 }
 

@@ -146,7 +146,8 @@ static void expand_own_stages(clv_expander *in, const clv_node *stages) {
 /* Ground is bulk material, and only BCRE's defaults and formulas read the size of its grains. A resolved
  * scenario gives the size that goes with the default ones. */
 static void check_grains_of_ground(clv_expander *in) {
-    if (!in->network->ground || in->model->ca.rule == CLV_RULE_BCRE || in->keys_used[CLV_KEY_SIZE]) {
+    if (!in->network->ground || clv_setting(in->model->settings, CLV_KEY_CA_RULE)->word == CLV_RULE_BCRE ||
+        in->keys_used[CLV_KEY_SIZE]) {
         return;
     }
     for (clv_key key = CLV_KEY_SOURCE; key <= CLV_KEY_UNIT; key++) {

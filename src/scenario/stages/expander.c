@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "engines/registry.h"
 #include "scenario/stages/arguments.h"
 #include "state/result.h"
 
@@ -148,6 +149,23 @@ clv_gauge *clv_add_gauge(clv_use *use, const char *name, clv_gauge_kind kind, cl
     *gauge = (clv_gauge){.kind = kind, .from = network->stage_count, .until = SIZE_MAX};
     snprintf(gauge->name.string, sizeof gauge->name.string, "%s", name);
     return gauge;
+}
+
+void clv_add_engine_gauges(clv_use *use, size_t from) {
+    const clv_network *network = use->in->network;
+    const clv_own_gauge *own = clv_default_engine(network)->own_gauges;
+    for (int i = 0; own[i].name; i++) {
+        clv_gauge *gauge =
+            clv_add_gauge(use, own[i].name, CLV_OF_ENGINE, (clv_powers){.length = own[i].length_power});
+        if (!gauge) {
+            return;
+        }
+        gauge->from = from;
+        gauge->axis = i;
+        if (!own[i].is_reported || own[i].is_reported(network)) {
+            clv_report_gauge(use, NULL, gauge);
+        }
+    }
 }
 
 void clv_report_gauge(clv_use *use, const char *key, clv_gauge *gauge) {

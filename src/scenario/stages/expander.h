@@ -119,6 +119,10 @@ bool clv_spend_effort(clv_expander *in, const clv_node *node);
 
 clv_stage *clv_add_stage(clv_use *use, clv_stage_kind kind);
 clv_gauge *clv_add_gauge(clv_use *use, const char *name, clv_gauge_kind kind, clv_powers powers);
+
+/* Those of the engine that runs the ground or the coast that was just laid. They work from the stage `from`.
+ */
+void clv_add_engine_gauges(clv_use *use, size_t from);
 void clv_add_action(clv_use *use, clv_action action);
 
 /* Makes it a figure of the run, or blames `key` where there is no room for one more. */

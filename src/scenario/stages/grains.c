@@ -90,7 +90,8 @@ static void check_pour_time(clv_use *use, const clv_supply *supply) {
 /* A stored run of 1.0.0 has counted its grains from the whole patch, and goes on with it. */
 static void fit_to_periodic_cell(clv_use *use, clv_patch *patch) {
     clv_model *model = use->in->model;
-    if (model->settings->first_defaults || !clv_cut_to_period(patch, use->in->network->period.length)) {
+    if (model->settings->first_defaults ||
+        !clv_cut_to_period(patch, use->in->network->periodic_cell.length)) {
         return;
     }
     model->revised_default = true;

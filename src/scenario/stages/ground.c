@@ -234,18 +234,6 @@ static void add_ground(draft *ground) {
     use->in->has_grains = true;
 }
 
-static void add_volume_gauges(clv_use *use) {
-    for (int volume = 0; volume < CLV_VOLUME_COUNT; volume++) {
-        clv_gauge *gauge =
-            clv_add_gauge(use, clv_volume_names[volume], CLV_OF_GROUND, (clv_powers){.length = 3});
-        if (gauge) {
-            gauge->from = 0;
-            gauge->axis = volume;
-            clv_report_gauge(use, NULL, gauge);
-        }
-    }
-}
-
 static void draw_up(draft *ground) {
     clv_use *use = ground->use;
     for (int i = 0; i < LAYER_COUNT; i++) {
@@ -279,7 +267,7 @@ static void lay_ground(clv_use *use) {
     draw_up(&ground);
     if (!use->in->failed) {
         add_ground(&ground);
-        add_volume_gauges(use);
+        clv_add_engine_gauges(use, 0);
     }
     clv_notes_free(&use->in->model->notes); /* they speak of grains */
     for (int i = 0; i < LAYER_COUNT; i++) {

@@ -37,7 +37,7 @@ static void damp(clv_use *use) {
 }
 
 static void periodic(clv_use *use) {
-    clv_period *period = &use->in->network->period;
+    clv_periodic_cell *period = &use->in->network->periodic_cell;
     double *lows[] = {&period->low.x, &period->low.y};
     double *lengths[] = {&period->length.x, &period->length.y};
     if (use->in->next_id > 0 || clv_is_periodic(period)) {
@@ -150,7 +150,7 @@ static double bounding_plane(const clv_expander *in, clv_vec3 facing) {
 }
 
 /* The heap is measured from the walls that it lies against, wherever the stages put them. */
-static void locate_heap(clv_use *use, clv_survey_of_heap *heap) {
+static void locate_heap(clv_use *use, clv_heap_spec *heap) {
     clv_expander *in = use->in;
     double back = heap->form == CLV_HEAP_WEDGE ? bounding_plane(in, (clv_vec3){1, 0, 0}) : 0;
     double floor_z = bounding_plane(in, (clv_vec3){0, 0, 1});
@@ -171,7 +171,7 @@ static void locate_heap(clv_use *use, clv_survey_of_heap *heap) {
 static void measure(clv_use *use) {
     static const char *const forms[] = {
         [CLV_HEAP_ROUND] = "heap", [CLV_HEAP_WEDGE] = "wedge", [CLV_HEAP_RIDGE] = "ridge", NULL};
-    clv_survey_of_heap heap = {.form = clv_choice_or(use, "form", forms, CLV_HEAP_ROUND)};
+    clv_heap_spec heap = {.form = clv_choice_or(use, "form", forms, CLV_HEAP_ROUND)};
     locate_heap(use, &heap);
     const clv_stage *earlier = clv_network_last(use->in->network, CLV_STAGE_MEASURE);
     if (earlier && earlier->heap.form != heap.form) {

@@ -38,7 +38,7 @@ static clv_earthwork begin_work(clv_use *use, clv_tool tool) {
 }
 
 static void read_pace(clv_use *use, clv_earthwork *work) {
-    double dt = use->in->model->ca.dt;
+    double dt = use->in->model->ground_step;
     clv_one_or_other(use, "over", "steps");
     if (clv_is_given(use, "steps")) {
         work->steps = clv_count_of(use, "steps", 1, STEPS_MAX);

@@ -12,8 +12,8 @@ enum { BYTES_TO_START = 8 << 20, BYTES_A_TRIANGLE = 256, BYTES_A_VERTEX = 32 };
 /* C cannot catch the bad_alloc that Assimp may let out, so the memory is tried first. */
 static const struct aiScene *import(clv_bytes bytes, const char *format, size_t memory, clv_error *error) {
     if (!clv_has_memory(BYTES_TO_START + memory)) {
-        clv_error_set(error, CLV_FAILED, "out of memory (asked for %.0f MB)",
-                      (double)(BYTES_TO_START + memory) / 1e6);
+        (void)clv_fail_for(CLV_CAUSE_NO_MEMORY, error, "out of memory (asked for %.0f MB)",
+                           (double)(BYTES_TO_START + memory) / 1e6);
         return NULL;
     }
     const struct aiScene *scene = aiImportFileFromMemory(

@@ -1,7 +1,0 @@
-/* Carries out an action, and brings the links and the books of energy up to date with it. */
-#pragma once
-
-#include "dem/state.h"
-
-/* A refused action changes nothing. */
-bool clv_dem_apply(dem_state *dem, const clv_action *action, clv_error *error);

@@ -1,4 +1,0 @@
-/* The kernels in double precision, one contact at a time. */
-#include "dem/kernel/kernels.h"
-
-const dem_kernels clv_dem_kernels_portable = DEM_KERNELS;

@@ -1,0 +1,43 @@
+#include "engines/bullet/options.h"
+
+bool clv_bullet_read_keys(clv_model *model, clv_error *error) {
+    (void)error;
+    model->engine_options.bullet = (clv_bullet_options){
+        .iterations = (int)clv_setting(model->settings, CLV_KEY_BULLET_ITERATIONS)->number,
+        .solver = (clv_bullet_solver)clv_setting(model->settings, CLV_KEY_BULLET_SOLVER)->word,
+    };
+    return true;
+}
+
+void clv_bullet_refine(clv_refinement refinement, clv_world *world, clv_material *materials) {
+    (void)materials;
+    world->bullet.iterations *= refinement == CLV_TWICE_THE_ITERATIONS ? 2 : 1;
+}
+
+/* docs/bullet.md says why the stock solver's compound shapes cannot be stored to the last bit. */
+clv_contact_traits clv_bullet_contact_traits(const clv_world *world) {
+    bool is_stock = world->bullet.solver == CLV_SOLVER_STOCK;
+    bool is_compound = world->shapes[0].kind == CLV_SHAPE_CLUMP || world->shapes[0].kind == CLV_SHAPE_PARTS;
+    return (clv_contact_traits){.sinks_into_walls = is_stock, .resumes_inexactly = is_stock && is_compound};
+}
+
+const char *clv_bullet_blow_up_advice(const clv_world *world) {
+    for (size_t i = 0; i < world->material_count; i++) {
+        if (world->materials[i].restitution > 0.9) {
+            return ", or lower the restitution: near 1, crowded hard impacts gain energy at any step";
+        }
+    }
+    return "";
+}
+
+void clv_bullet_notes(const clv_model *model, bool has_grains, clv_notes *notes) {
+    (void)has_grains;
+    if (model->engine_options.bullet.solver == CLV_SOLVER_CONE) {
+        clv_notes_add(notes, "Bullet runs with Colluvia's narrowphase and solver plugged in; "
+                             "bullet.solver: stock runs its own.");
+    }
+}
+
+const char *clv_bullet_variant(const clv_model *model) {
+    return model->engine_options.bullet.solver == CLV_SOLVER_STOCK ? "stock" : NULL;
+}

@@ -1,0 +1,37 @@
+/* Pytel's local damping: how much coast lies near a cell, and where that can have changed. */
+#pragma once
+
+#include "engines/coast/shore.h"
+
+typedef struct clv_offset {
+    int16_t x, y;
+} clv_offset;
+
+/* Nothing in it needs storing: a new one has every cell looked at again. */
+typedef struct clv_shelters {
+    clv_erosion erosion;
+    int *half_widths;  /* of the disc, by the distance of a row from its middle */
+    uint8_t *visited;  /* over the disc's square and a rim, by a walk along the coast */
+    clv_offset *queue; /* of that walk */
+    uint32_t *stirred; /* for each tile: when the coast last changed within the radius of one of its cells */
+    uint32_t now;      /* counts the sweeps that changed anything */
+    size_t tiles_across;
+} clv_shelters;
+
+/* Replaces what was there. Free them whatever the outcome. */
+bool clv_shelters_make(const clv_shore *shore, const clv_erosion *erosion, clv_shelters *shelters,
+                       clv_error *error);
+void clv_shelters_free(clv_shelters *shelters);
+
+/* Whether the waves at a cell of the coast overcome this resistance. It is taken to have withstood them in
+ * the last sweep, and goes on to do so unless it has been stirred since. */
+bool clv_local_waves_overcome(clv_shelters *shelters, const clv_shore *shore, uint32_t cell,
+                              double resistance);
+
+/* The next sweep looks near this cell, once `now` has been advanced for the present one. */
+void clv_shelters_stir(clv_shelters *shelters, const clv_shore *shore, uint32_t eroded);
+
+/* Sapoval's force, where a coast of `length` stands for a straight one of `straight`. */
+static inline double clv_damped_force(const clv_erosion *erosion, size_t length, size_t straight) {
+    return erosion->force / (1 + erosion->damping * (double)length / (double)straight);
+}

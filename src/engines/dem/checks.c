@@ -1,0 +1,129 @@
+#include "engines/dem/checks.h"
+
+#include "engines/dem/geometry.h"
+#include "engines/dem/period.h"
+#include "engines/dem/time_step.h"
+#include "engines/dem/wet/limits.h"
+#include "water/water.h"
+
+/* Fewer steps than this cannot follow a turn or a shake. */
+static const double steps_per_cycle_min = 20;
+
+static bool check_shapes(const clv_world *world, clv_error *error) {
+    if (world->shape_count == 0 || world->material_count == 0 || !(world->size_min > 0)) {
+        return clv_refuse(error, "the DEM needs grains: set grains.source and grains.size");
+    }
+    clv_shape_kind kind = world->shapes[0].kind;
+    if (!clv_dem_kernels_portable.geometries[kind]) {
+        return clv_refuse(error,
+                          "the DEM cannot run the shape \"%s\": set dem.shape to sphere, clump, hull or mesh",
+                          clv_shape_kind_names[kind]);
+    }
+    for (size_t i = 0; i < world->shape_count; i++) {
+        if (world->shapes[i].sphere_count > UINT16_MAX) {
+            return clv_refuse(error, "a clump has at most %d spheres: lower dem.spheres", UINT16_MAX);
+        }
+    }
+    return true;
+}
+
+static bool check_law(const clv_world *world, clv_error *error) {
+    if (world->dem.law == CLV_LAW_LINEAR && !(world->dem.stiffness > 0)) {
+        return clv_refuse(error, "the linear law needs dem.stiffness, in N/m");
+    }
+    if (world->dem.law == CLV_LAW_RONKKO && !(world->dem.repulsion > 0)) {
+        return clv_refuse(error, "the ronkko law needs dem.repulsion, in 1/s^2");
+    }
+    if (world->dem.law == CLV_LAW_RONKKO && world->shapes[0].kind != CLV_SHAPE_SPHERE) {
+        return clv_refuse(error, "the ronkko law is defined between spheres only: set dem.shape to sphere");
+    }
+    return true;
+}
+
+bool clv_dem_check_world(const clv_world *world, clv_error *error) {
+    if (!check_shapes(world, error) || !check_law(world, error) || !clv_dem_check_soil(world, error) ||
+        !clv_dem_check_period(world, error)) {
+        return false;
+    }
+    double dt = clv_dem_time_steps(world).automatic;
+    if (!(dt > 0) || !isfinite(dt)) {
+        return clv_refuse(error, "the DEM finds no time step: check material.density and material.young");
+    }
+    return true;
+}
+
+static void note_restitution(const clv_world *world, clv_notes *approximations) {
+    for (size_t i = 0; i < world->material_count; i++) {
+        double asked = world->materials[i].restitution;
+        if (asked < DEM_RESTITUTION_MIN - 0.0005) {
+            clv_notes_add(
+                approximations,
+                "The DEM's spheres rebound at %.3f, not at the restitution %g: a soft contact that never "
+                "pulls goes no lower at critical damping.",
+                DEM_RESTITUTION_MIN, asked);
+        }
+    }
+}
+
+bool clv_dem_check(const clv_world *world, clv_notes *approximations, clv_error *error) {
+    if (!clv_dem_check_world(world, error)) {
+        return false;
+    }
+    if (world->dem.law == CLV_LAW_RONKKO) {
+        clv_notes_add(approximations, "The ronkko law only repels: it ignores the materials' friction, "
+                                      "restitution and moduli.");
+    } else {
+        note_restitution(world, approximations);
+    }
+    return !world->soil.in_water || clv_water_check(world, approximations, error);
+}
+
+static const char *motion_fault(const clv_world *world, const clv_wall_motion *motion) {
+    double frequency =
+        fmax(clv_length(motion->spin) / (2 * M_PI), clv_wall_shakes(motion) ? motion->frequency : 0);
+    if (frequency * clv_dem_time_step(world) * steps_per_cycle_min > 1) {
+        return "the DEM needs 20 steps in each turn or shake of a wall: shorten dem.dt";
+    }
+    return clv_dem_spin_fault(world, motion);
+}
+
+static const char *action_fault(const clv_world *world, const clv_action *action) {
+    switch (action->kind) {
+    case CLV_ADD_BULK:
+        return "the DEM takes grains, not bulk material";
+    case CLV_ADD_GROUND:
+    case CLV_WORK_GROUND:
+        return "the DEM takes grains, and ground is a heightfield, which only the engine ca runs";
+    case CLV_ADD_WALL:
+        return clv_dem_form_fault(world, &action->wall);
+    case CLV_MOVE_WALL:
+        return motion_fault(world, &action->wall_change.motion);
+    case CLV_SET_GRAVITY:
+        return isfinite(clv_length(action->gravity)) ? NULL : "the DEM needs a finite gravity";
+    case CLV_SET_DAMPING:
+        return action->damping >= 0 && action->damping * clv_dem_time_step(world) <= 0.5
+                   ? NULL
+                   : "the DEM's damping must lie between 0 and half of 1 / dem.dt";
+    case CLV_MAKE_BONDS:
+        return world->soil.bonded ? NULL : "the DEM was not prepared for bonds";
+    case CLV_SET_WATER:
+        return action->soil.water_content >= 0 &&
+                       action->soil.water_content <= clv_most_water_content(&world->soil)
+                   ? NULL
+                   : "the DEM was not prepared for so much water";
+    case CLV_SET_LAYER:
+        return action->soil.material_count > 0 &&
+                       (size_t)action->soil.first_material + action->soil.material_count <=
+                           world->material_count
+                   ? NULL
+                   : "the DEM does not have the layer's materials";
+    default:
+        return NULL;
+    }
+}
+
+clv_support_check clv_dem_check_action(const clv_world *world, const clv_action *action) {
+    const char *fault =
+        clv_is_water_action(action) ? clv_water_action_fault(world, action) : action_fault(world, action);
+    return (clv_support_check){fault ? CLV_REFUSED : CLV_HONOURED, fault};
+}

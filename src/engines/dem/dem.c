@@ -1,0 +1,241 @@
+#include "engines/dem/dem.h"
+
+#include "base/machine.h"
+#include "base/memory.h"
+#include "engines/dem/blocks.h"
+#include "engines/dem/checks.h"
+#include "engines/dem/geometry.h"
+#include "engines/dem/links.h"
+#include "engines/dem/options.h"
+#include "engines/dem/period.h"
+#include "engines/dem/step.h"
+#include "engines/dem/stored.h"
+#include "engines/dem/time_step.h"
+#include "engines/dem/walls.h"
+#include "engines/dem/water_coupling.h"
+#include "engines/dem/wet/soil.h"
+
+static const dem_kernels *choose_kernels(const clv_world *world) {
+    if (world->dem.portable) {
+        return &clv_dem_kernels_portable;
+    }
+#ifdef CLV_HAVE_AVX2
+    if (clv_use_avx2()) {
+        return &clv_dem_kernels_avx2;
+    }
+#endif
+    return &clv_dem_kernels_portable;
+}
+
+/* A packing vibrates about twice as fast as a lone contact. */
+static double longest_step(const clv_world *world) {
+    dem_time_steps steps = clv_dem_time_steps(world);
+    return fmax(steps.unstable / 2, steps.automatic);
+}
+
+static void free_workspace(const dem_state *dem, dem_workspace *work) {
+    free(work->members);
+    free(work->bounds);
+    free(work->fixed);
+    clv_pair_search_free(&work->search);
+    clv_dem_links_free(&work->old_links);
+    free(work->triangles.items);
+    free(work->table);
+    free(work->next_history.rows);
+    free(work->loads);
+    if (work->scratch) {
+        dem->geometry->free_scratch(work->scratch);
+    }
+}
+
+static void destroy(void *engine) {
+    dem_state *dem = engine;
+    if (!dem) {
+        return;
+    }
+    for (int i = 0; dem->workspaces && i < dem->world->threads; i++) {
+        free_workspace(dem, &dem->workspaces[i]);
+    }
+    clv_dem_free_blocks(dem, dem->blocks, dem->block_count);
+    if (dem->shape_data) {
+        dem->geometry->free_shapes(dem->world, dem->shape_data);
+    }
+    clv_dem_laws_free(&dem->laws);
+    clv_dem_free_soil(dem);
+    clv_dem_free_water(dem);
+    free(dem->workspaces);
+    free(dem->bodies);
+    free(dem->motions);
+    free(dem->rotors);
+    free(dem->places);
+    clv_dem_free_walls(dem);
+    free(dem);
+}
+
+static bool describe_shapes(dem_state *dem, clv_error *error) {
+    if (!dem->geometry->describe_shapes) {
+        return true;
+    }
+    dem->shape_data = dem->geometry->describe_shapes(dem->world, error);
+    return dem->shape_data != NULL;
+}
+
+static void *create(const clv_world *world, clv_error *error) {
+    dem_state *dem = clv_dem_check_world(world, error) ? clv_allocate(1, sizeof *dem, error) : NULL;
+    if (!dem) {
+        return NULL;
+    }
+    dem->world = world;
+    dem->kernels = choose_kernels(world);
+    dem->geometry = dem->kernels->geometries[world->shapes[0].kind];
+    dem->round = world->shapes[0].kind == CLV_SHAPE_SPHERE;
+    dem->dt = clv_dem_time_step(world);
+    dem->gravity = world->gravity;
+    dem->periodic = clv_is_periodic(&world->periodic_cell);
+    dem->skin = 0.05 * world->size_min;
+
+    dem->workspaces = clv_allocate((size_t)world->threads, sizeof *dem->workspaces, error);
+    if (!dem->workspaces || !clv_dem_laws_create(world, &dem->laws, error) || !describe_shapes(dem, error) ||
+        !clv_dem_start_water(dem, error)) {
+        destroy(dem);
+        return NULL;
+    }
+    dem->history_size = (dem->laws.rolling ? 16 : 8) * dem->kernels->real_size;
+    clv_dem_start_soil(dem);
+    return dem;
+}
+
+static double time_step(const void *engine) {
+    const dem_state *dem = engine;
+    return dem->dt;
+}
+
+static bool is_sound(const dem_state *dem, clv_error *error) {
+    return !dem->broken || clv_fail(error, "the DEM cannot go on after a failure");
+}
+
+static bool apply(void *engine, const clv_action *action, clv_error *error) {
+    dem_state *dem = engine;
+    return is_sound(dem, error) && clv_require_support(clv_dem_check_action(dem->world, action), error) &&
+           clv_dem_apply_in_water(dem, action, error);
+}
+
+static bool advance(void *engine, size_t steps, clv_error *error) {
+    dem_state *dem = engine;
+    dem->overlap_max = 0;
+    for (size_t i = 0; i < steps && !dem->broken; i++) {
+        if (!(dem->water ? clv_dem_step_in_water(dem, error) : clv_dem_step(dem, error))) {
+            dem->broken = true;
+            return false;
+        }
+    }
+    return is_sound(dem, error);
+}
+
+static clv_engine_gauges gauges(const void *engine) {
+    const dem_state *dem = engine;
+    clv_engine_gauges now = {
+        .grains = dem->count,
+        .contacts = dem->last.contacts,
+        .overlap_max = dem->overlap_max,
+        .elastic_j = dem->last.normal_j + dem->last.springs_j,
+        .dissipated_j = dem->resisted_j - dem->last.springs_j,
+        .wall_work_j = dem->wall_work_j,
+        .wrapping_j = clv_dem_wrapping_work(dem),
+    };
+    clv_dem_soil_activity(dem, &now);
+    return now;
+}
+
+static clv_grain read_grain(const void *engine, size_t index) {
+    const dem_state *dem = engine;
+    size_t place = dem->places[index];
+    const dem_body *body = &dem->bodies[place];
+    return (clv_grain){
+        .id = body->id,
+        .shape = body->shape,
+        .material = body->material,
+        .fixed = body->fixed,
+        .size = body->size,
+        .mass = body->mass,
+        .water = dem->soil.active ? dem->soil.grains[index].content * dem->soil.grains[index].solid : 0,
+        .position = clv_dem_position(dem, place),
+        .orientation = dem->round ? CLV_NO_TURN : dem_orientation(&dem->rotors[place]),
+        .velocity = dem->motions[place].velocity,
+        .spin = dem->motions[place].spin,
+    };
+}
+
+/* In id order, so that the sums do not depend on how the grains lie in blocks. */
+static clv_motion sum_motion(const void *engine) {
+    const dem_state *dem = engine;
+    clv_motion sums = {0};
+    for (size_t i = 0; i < dem->count; i++) {
+        const clv_grain grain = read_grain(dem, i);
+        clv_motion_add(&sums, &grain, dem->world->shapes);
+    }
+    return clv_motion_finish(sums);
+}
+
+static bool view_grains(const void *engine, clv_snapshot *snapshot, clv_error *error) {
+    const dem_state *dem = engine;
+    if (!CLV_RESERVE(snapshot->grains, snapshot->grain_capacity, dem->count, error)) {
+        return false;
+    }
+    snapshot->shapes = dem->world->shapes;
+    snapshot->grain_count = dem->count;
+    for (size_t i = 0; i < dem->count; i++) {
+        snapshot->grains[i] = read_grain(dem, i);
+    }
+    clv_dem_view_soil(dem, snapshot->grains);
+    return true;
+}
+
+static bool view_contacts(const void *engine, clv_snapshot *snapshot, clv_error *error) {
+    const dem_state *dem = engine;
+    snapshot->contact_count = snapshot->cohesive_count = 0;
+    if (!is_sound(dem, error)) {
+        return false;
+    }
+    for (size_t i = 0; i < dem->block_count; i++) {
+        if (!dem->kernels->view_contacts(dem, &dem->blocks[i], snapshot, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+const clv_engine_type clv_dem_engine = {
+    .id = CLV_DEM,
+    .title = "the DEM",
+    .can = {.grains = true,
+            .uses_seed = true,
+            .refinements = {[CLV_HALF_TIME_STEP] = true, [CLV_TEN_TIMES_THE_STIFFNESS] = true}},
+    .advice = {.long_step = "chatter or a blow-up",
+               .deep_overlap = "stiffen them",
+               .blow_up = clv_dem_blow_up_advice,
+               .stiffness = clv_dem_describe_stiffness},
+    .shape_key = CLV_KEY_DEM_SHAPE,
+    .step_key = CLV_KEY_DEM_DT,
+    .scan_shape = CLV_SHAPE_CLUMP,
+    .read_keys = clv_dem_read_keys,
+    .refine = clv_dem_refine,
+    .contact_traits = clv_dem_contact_traits,
+    .check = clv_dem_check,
+    .check_action = clv_dem_check_action,
+    .longest_step = longest_step,
+    .create = create,
+    .destroy = destroy,
+    .time_step = time_step,
+    .apply = apply,
+    .advance = advance,
+    .gauges = gauges,
+    .save = clv_dem_save,
+    .load = clv_dem_load,
+    .sum_motion = sum_motion,
+    .read_grain = read_grain,
+    .view_grains = view_grains,
+    .view_contacts = view_contacts,
+    .view_walls = clv_dem_view_walls,
+    .view_water = clv_dem_view_water,
+};

@@ -1,0 +1,158 @@
+#include "engines/dem/grains.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "engines/dem/geometry.h"
+#include "engines/dem/wet/soil.h"
+
+static bool is_finite(clv_vec3 vector) {
+    return isfinite(vector.x) && isfinite(vector.y) && isfinite(vector.z);
+}
+
+static bool is_positive(double value) {
+    return value > 0 && isfinite(value);
+}
+
+const char *clv_dem_grain_fault(const clv_world *world, const clv_grain *grain) {
+    if (grain->shape >= world->shape_count || grain->material >= world->material_count) {
+        return "names a shape or a material that does not exist";
+    }
+    if (!is_positive(grain->size) || (!grain->fixed && !is_positive(grain->mass))) {
+        return "needs a size and a mass above zero";
+    }
+    if (!(world->materials[grain->material].density > 0)) {
+        return "is of a material without density";
+    }
+    if (grain->water != 0 &&
+        !(grain->water > 0 && grain->water < grain->mass && clv_soil_is_wet(&world->soil))) {
+        return "has water that it cannot hold";
+    }
+    if (!is_finite(grain->position) || !is_finite(grain->velocity) || !is_finite(grain->spin)) {
+        return "has a position or a velocity that is not finite";
+    }
+    if (clv_is_periodic(&world->periodic_cell) && grain->size > world->size_max * (1 + 1e-9)) {
+        return "is larger than the periodic sides were set apart for";
+    }
+    bool round = world->shapes[grain->shape].kind == CLV_SHAPE_SPHERE;
+    return round || is_positive(clv_quat_length(grain->orientation)) ? NULL : "has no orientation";
+}
+
+static bool check_grains(const dem_state *dem, const clv_grain *grains, size_t count, clv_error *error) {
+    if (count >= DEM_WALL_BIT - dem->count) {
+        return clv_refuse(error, "the DEM holds fewer than %u grains; lower grains.count", DEM_WALL_BIT);
+    }
+    for (size_t i = 0; i < count; i++) {
+        const char *fault = clv_dem_grain_fault(dem->world, &grains[i]);
+        if (!fault && (dem->had_grains || i > 0) &&
+            grains[i].id <= (i > 0 ? grains[i - 1].id : dem->last_id)) {
+            fault = "does not come after the grain before it";
+        }
+        if (fault) {
+            return clv_refuse(error, "grain %" PRIu64 " %s", grains[i].id, fault);
+        }
+    }
+    return true;
+}
+
+void clv_dem_set_constants(const dem_state *dem, size_t place) {
+    const dem_body *body = &dem->bodies[place];
+    dem_motion *motion = &dem->motions[place];
+    motion->radius = body->size / 2;
+    motion->inverse_radius = 2 / body->size;
+    motion->inverse_mass = body->fixed ? 0 : 1 / body->mass;
+    if (!dem->round) {
+        const clv_shape *shape = &dem->world->shapes[body->shape];
+        clv_vec3 inertia = clv_grain_inertia(&(clv_grain){.size = body->size, .mass = body->mass}, shape);
+        dem->rotors[place].reach = shape->reach * body->size;
+        dem->rotors[place].inverse_inertia =
+            body->fixed ? (clv_vec3){0} : (clv_vec3){1 / inertia.x, 1 / inertia.y, 1 / inertia.z};
+    }
+}
+
+static dem_rotor rotor_of(const clv_grain *grain, const clv_shape *shape) {
+    clv_quat orientation = clv_quat_normalise(grain->orientation);
+    dem_rotor rotor = {.listed = orientation, .turned = CLV_NO_TURN};
+    if (!grain->fixed) {
+        clv_vec3 inertia = clv_grain_inertia(grain, shape);
+        clv_vec3 spin = clv_rotate_back(orientation, grain->spin);
+        clv_vec3 momentum = {inertia.x * spin.x, inertia.y * spin.y, inertia.z * spin.z};
+        rotor.momentum = clv_rotate(orientation, momentum);
+    }
+    return rotor;
+}
+
+static void append_grain(dem_state *dem, const clv_grain *grain) {
+    size_t place = dem->count++;
+    dem->bodies[place] = (dem_body){
+        .origin = grain->position,
+        .size = grain->size,
+        .mass = grain->mass,
+        .id = grain->id,
+        .rank = (uint32_t)place,
+        .shape = grain->shape,
+        .material = grain->material,
+        .fixed = grain->fixed,
+    };
+    dem->places[place] = (uint32_t)place;
+    dem->motions[place] =
+        grain->fixed ? (dem_motion){0} : (dem_motion){.velocity = grain->velocity, .spin = grain->spin};
+    if (!dem->round) {
+        dem->rotors[place] = rotor_of(grain, &dem->world->shapes[grain->shape]);
+    }
+    clv_dem_set_constants(dem, place);
+    clv_dem_append_soil(dem, grain);
+    dem->mixed_materials = dem->mixed_materials || grain->material != dem->bodies[0].material;
+    dem->last_id = grain->id;
+    dem->had_grains = true;
+    dem->has_fixed = dem->has_fixed || grain->fixed;
+}
+
+/* Every step runs through the motions and the published rows, and large pages make that a fifth faster. The
+ * rows need no copying, as a listing follows. */
+static bool reserve_rows(dem_state *dem, size_t count, clv_error *error) {
+    if (count <= dem->motion_capacity) {
+        return true;
+    }
+    size_t capacity = (count + dem->motion_capacity / 4 + 3) / 4 * 4; /* whole cache lines of each kind */
+    size_t velocity_size = 8 * dem->kernels->real_size;
+    size_t pose_size = dem->round ? velocity_size / 2 : velocity_size;
+    dem_motion *motions =
+        clv_allocate_paged(capacity, sizeof *motions + 2 * (pose_size + velocity_size), error);
+    if (!motions) {
+        return false;
+    }
+    if (dem->count > 0) {
+        memcpy(motions, dem->motions, dem->count * sizeof *motions);
+    }
+    free(dem->motions);
+    dem->motions = motions;
+    dem->motion_capacity = capacity;
+    char *rows = (char *)(motions + capacity);
+    for (int i = 0; i < 2; i++) {
+        dem->poses[i] = rows;
+        dem->velocities[i] = rows + capacity * pose_size;
+        rows += capacity * (pose_size + velocity_size);
+    }
+    return true;
+}
+
+bool clv_dem_reserve_motions(dem_state *dem, size_t count, clv_error *error) {
+    return (dem->round || CLV_RESERVE(dem->rotors, dem->rotor_capacity, count, error)) &&
+           CLV_RESERVE(dem->places, dem->place_capacity, count, error) && reserve_rows(dem, count, error) &&
+           clv_dem_reserve_soil(dem, count, error);
+}
+
+bool clv_dem_add_grains(dem_state *dem, const clv_grain *grains, size_t count, clv_error *error) {
+    size_t total = dem->count + count;
+    if (!check_grains(dem, grains, count, error) ||
+        !CLV_RESERVE(dem->bodies, dem->body_capacity, total, error) ||
+        !clv_dem_reserve_motions(dem, total, error)) {
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        append_grain(dem, &grains[i]);
+    }
+    return true;
+}

@@ -1,0 +1,220 @@
+/* The leapfrog scheme: the loads change the velocities, and the new velocities move the bodies. All sums are
+ * in double precision, because at rock stiffness one step's change is below the last digit of a float. */
+#pragma once
+
+#include <string.h>
+
+#include "engines/dem/kernel/pass.h"
+#include "engines/dem/wet/bodies.h"
+
+/* A vector with the constant that pads it: a third of a dem_motion, or half of a published row. */
+typedef double quad __attribute__((vector_size(4 * sizeof(double)), aligned(sizeof(double)), may_alias));
+typedef real real_quad __attribute__((vector_size(4 * sizeof(real)), aligned(sizeof(real))));
+
+LANE_INLINE void publish_quad(real *row, const void *values) {
+    *(real_quad *)row = __builtin_convertvector(*(const quad *)values, real_quad);
+}
+
+LANE_INLINE void publish_motion(const dem_motion *motion, real *pose, real *velocity) {
+    publish_quad(pose, &motion->shift);
+    publish_quad(velocity, &motion->velocity);
+    publish_quad(velocity + 4, &motion->spin);
+}
+
+LANE_INLINE void publish_turn(const dem_rotor *rotor, real *pose) {
+    real_quad turned = __builtin_convertvector(*(const quad *)&rotor->turned, real_quad);
+    *(real_quad *)(pose + 4) = (real_quad){turned[1], turned[2], turned[3], turned[0]};
+}
+
+static void publish_block(const dem_state *dem, const dem_block *block) {
+    size_t pose_width = dem->round ? SPHERE_POSE_WIDTH : POSE_WIDTH;
+    unsigned mode = lane_flush_begin();
+    for (size_t i = block->first; i < block->first + block->count; i++) {
+        real *pose = (real *)dem->poses[0] + pose_width * i;
+        publish_motion(&dem->motions[i], pose, (real *)dem->velocities[0] + VELOCITY_WIDTH * i);
+        if (!dem->round) {
+            publish_turn(&dem->rotors[i], pose);
+        }
+    }
+    if (dem->soil.active) {
+        publish_soil(dem, block);
+    }
+    lane_flush_end(mode);
+}
+
+typedef struct stride {
+    quad dt;   /* with a zero that leaves the padding alone */
+    quad fall; /* the velocity that gravity adds */
+} stride;
+
+static stride stride_of(const dem_state *dem) {
+    clv_vec3 fall = clv_scale(dem->gravity, dem->dt);
+    return (stride){{dem->dt, dem->dt, dem->dt, 0}, {fall.x, fall.y, fall.z, 0}};
+}
+
+/* Returns the squared shift. */
+LANE_INLINE double translate(dem_motion *motion, const real *force, const stride *step) {
+    quad *velocity = (quad *)&motion->velocity;
+    quad *shift = (quad *)&motion->shift;
+    if (motion->inverse_mass > 0) {
+        quad impulse = __builtin_convertvector(*(const real_quad *)force, quad) * step->dt;
+        *velocity += impulse * motion->inverse_mass + step->fall;
+        *shift += *velocity * step->dt;
+    }
+    quad squares = *shift * *shift;
+    return squares[0] + squares[1] + squares[2];
+}
+
+/* Each of these two returns the block's travel, which is not finite if any shift is not. */
+static double move_spheres(const dem_state *dem, const dem_block *block, const real *loads) {
+    const stride step = stride_of(dem);
+    dem_motion *motion = dem->motions + block->first;
+    real *pose = (real *)dem->poses[1] + SPHERE_POSE_WIDTH * (size_t)block->first;
+    real *velocity = (real *)dem->velocities[1] + VELOCITY_WIDTH * (size_t)block->first;
+    double furthest = 0;
+    double sum = 0;
+    for (size_t i = 0, count = block->count; i < count; i++, motion++, loads += LOAD_WIDTH) {
+        double inverse_inertia = 2.5 * motion->inverse_mass * motion->inverse_radius * motion->inverse_radius;
+        double squared = translate(motion, loads, &step);
+        quad torque = __builtin_convertvector(*(const real_quad *)(loads + 4), quad);
+        *(quad *)&motion->spin += torque * step.dt * inverse_inertia;
+        publish_motion(motion, pose + SPHERE_POSE_WIDTH * i, velocity + VELOCITY_WIDTH * i);
+        furthest = squared > furthest ? squared : furthest;
+        sum += squared;
+    }
+    return isfinite(sum) ? sqrt(furthest) : NAN;
+}
+
+/* Bodies that are not spheres move in groups, so that all but the sums can run on lanes. A body's row in a
+ * group holds a copy of its rotor, and then the turn to be made. */
+enum { TURN_GROUP = 64 };
+enum { LISTED = 0, TURNED = 4, MOMENTUM = 8, INVERSE_INERTIA = 12, SPIN = 16, CHANGE = 20, TURN_WIDTH = 24 };
+
+typedef real turn_row[TURN_WIDTH];
+
+/* The angular momentum is kept in the world frame, where only torques change it. */
+LANE_INLINE void apply_torque(dem_rotor *rotor, const real *torque, const stride *step, real *row) {
+    *(quad *)&rotor->momentum += __builtin_convertvector(*(const real_quad *)torque, quad) * step->dt;
+    publish_quad(row + LISTED, &rotor->listed);
+    publish_quad(row + TURNED, &rotor->turned);
+    publish_quad(row + MOMENTUM, &rotor->momentum);
+    publish_quad(row + INVERSE_INERTIA, &rotor->inverse_inertia);
+}
+
+LANE_INLINE lane3 times_each(lane3 a, lane3 b) {
+    return (lane3){a.x * b.x, a.y * b.y, a.z * b.z};
+}
+
+LANE_INLINE lane4 read_quaternions(const real *const *rows, int offset) {
+    lane q[4];
+    lane_read_rows(rows, offset, q);
+    return (lane4){{q[1], q[2], q[3]}, q[0]};
+}
+
+LANE_INLINE lane4 multiply_quaternions(lane4 a, lane4 b) {
+    lane3 vector = lane3_add_scaled(lane3_cross(a.vector, b.vector), b.vector, a.scalar);
+    return (lane4){lane3_add_scaled(vector, a.vector, b.scalar),
+                   a.scalar * b.scalar - lane3_dot(a.vector, b.vector)};
+}
+
+/* The spin half way through the step, from two rounds of the implicit midpoint rule on Euler's equations. */
+LANE_INLINE lane3 find_spin(const real *const *rows, lane half_dt) {
+    const lane4 to_world =
+        multiply_quaternions(read_quaternions(rows, TURNED), read_quaternions(rows, LISTED));
+    const lane4 to_body = {to_world.vector, -to_world.scalar};
+    lane3 momentum = lane4_read(rows, MOMENTUM).vector;
+    lane3 inverse_inertia = lane4_read(rows, INVERSE_INERTIA).vector;
+
+    lane3 start = lane3_add(momentum, lane3_swing(to_body, momentum));
+    lane3 middle = start;
+    for (int round = 0; round < 2; round++) {
+        middle = lane3_add_scaled(start, lane3_cross(middle, times_each(inverse_inertia, middle)), half_dt);
+    }
+    lane3 own_spin = times_each(inverse_inertia, middle);
+    return lane3_add(own_spin, lane3_swing(to_world, own_spin));
+}
+
+/* Writes the spin, and what it adds to the turn: small, so that rounding it costs the sum nothing. */
+LANE_INLINE void find_change(real *const *rows, lane half_dt) {
+    lane3 spin = find_spin((const real *const *)rows, half_dt);
+    lane3 half_angle = lane3_scale(spin, half_dt);
+    lane squared = lane3_dot(half_angle, half_angle);
+    lane length = lane_sqrt(lane_of(1) + squared);
+    lane shrink = lane_of(1) / (length * (lane_of(1) + length));
+    /* (1, half_angle) / length - 1 */
+    const lane4 excess = {lane3_scale(half_angle, shrink * (lane_of(1) + length)), -squared * shrink};
+    lane4 change = multiply_quaternions(excess, read_quaternions((const real *const *)rows, TURNED));
+    const lane columns[4] = {change.scalar, change.vector.x, change.vector.y, change.vector.z};
+    lane_write_rows(rows, CHANGE, columns);
+    lane4_write(rows, SPIN, spin, lane_of(0));
+}
+
+LANE_INLINE void move_body(dem_motion *motion, dem_rotor *rotor, const real *row, const real *force,
+                           const stride *step) {
+    quad *spin = (quad *)&motion->spin;
+    *spin = __builtin_convertvector(*(const real_quad *)(row + SPIN), quad) + *spin * (quad){0, 0, 0, 1};
+    *(quad *)&rotor->turned += __builtin_convertvector(*(const real_quad *)(row + CHANGE), quad);
+    translate(motion, force, step);
+}
+
+/* A turn by the quaternion (q, w) moves a point by at most 2 |q| times its reach. */
+LANE_INLINE lane find_travel(const real *const *rows, const real *const *poses, lane half_skin) {
+    lane3 shift = lane4_read(poses, 0).vector;
+    lane3 turn = lane4_read(poses, 4).vector;
+    lane reach = lane4_read(rows, MOMENTUM).scalar;
+    lane margin = lane4_read(rows, INVERSE_INERTIA).scalar;
+    lane swing = lane_of(2) * reach * lane_sqrt(lane3_dot(turn, turn));
+    return lane_sqrt(lane3_dot(shift, shift)) + swing + (half_skin - margin);
+}
+
+static double group_travel(const dem_state *dem, turn_row *group, const real *poses, size_t count) {
+    lane furthest = lane_of(0);
+    lane sum = lane_of(0);
+    for (size_t at = 0; at < count; at += LANES) {
+        const real *rows[LANES];
+        const real *pose_rows[LANES];
+        for (size_t k = 0; k < LANES; k++) {
+            size_t i = at + k < count ? at + k : at;
+            rows[k] = group[i];
+            pose_rows[k] = poses + POSE_WIDTH * i;
+        }
+        lane travel = find_travel(rows, pose_rows, lane_of(dem->skin / 2));
+        furthest = lane_max(furthest, travel);
+        sum += travel;
+    }
+    return isfinite(lane_sum(sum)) ? lane_largest(furthest, 0) : INFINITY;
+}
+
+static double move_group(const dem_state *dem, size_t first, size_t count, const real *loads) {
+    const stride step = stride_of(dem);
+    dem_motion *motions = dem->motions + first;
+    dem_rotor *rotors = dem->rotors + first;
+    real *poses = (real *)dem->poses[1] + POSE_WIDTH * first;
+    real *velocities = (real *)dem->velocities[1] + VELOCITY_WIDTH * first;
+    turn_row group[TURN_GROUP];
+    for (size_t i = 0; i < count; i++) {
+        apply_torque(&rotors[i], loads + LOAD_WIDTH * i + 4, &step, group[i]);
+    }
+    for (size_t at = 0; at < count; at += LANES) {
+        real *rows[LANES];
+        for (size_t k = 0; k < LANES; k++) {
+            rows[k] = group[at + k < count ? at + k : at];
+        }
+        find_change(rows, lane_of(dem->dt / 2));
+    }
+    for (size_t i = 0; i < count; i++) {
+        move_body(&motions[i], &rotors[i], group[i], loads + LOAD_WIDTH * i, &step);
+        publish_motion(&motions[i], poses + POSE_WIDTH * i, velocities + VELOCITY_WIDTH * i);
+        publish_turn(&rotors[i], poses + POSE_WIDTH * i);
+    }
+    return group_travel(dem, group, poses, count);
+}
+
+static double move_rigid_bodies(const dem_state *dem, const dem_block *block, const real *loads) {
+    double furthest = 0;
+    for (size_t at = 0; at < block->count; at += TURN_GROUP) {
+        size_t count = block->count - at < TURN_GROUP ? block->count - at : TURN_GROUP;
+        furthest = fmax(furthest, move_group(dem, block->first + at, count, loads + LOAD_WIDTH * at));
+    }
+    return furthest;
+}

@@ -1,0 +1,393 @@
+/* From a batch of touches to loads on the bodies. Each stage runs over the whole batch before the next, since
+ * short loops let the processor work on several packs of lanes at once. */
+#pragma once
+
+#include "engines/dem/kernel/resolution.h"
+#include "engines/dem/wet/ties.h"
+
+static const real no_history[HISTORY_WIDTH_MAX];
+
+/* Fills the last pack with touches that carry no load. */
+static void pad_batch(dem_batch *batch, resolution *work) {
+    batch_pad(batch->a, batch->count);
+    batch_pad(batch->b, batch->count);
+    for (size_t k = 0; k < LANES; k++) {
+        work->past[batch->count + k] = no_history;
+    }
+    const lane3 zero = lane3_of((clv_vec3){0});
+    batch_store(&batch->normal, batch->count, zero);
+    batch_store(&batch->arm_a, batch->count, zero);
+    batch_store(&batch->arm_b, batch->count, zero);
+    lane_store(batch->overlap + batch->count, zero.x);
+    lane_store(batch->radius + batch->count, zero.x);
+    lane_store(batch->share + batch->count, zero.x);
+    lane_store(batch->joint_overlap + batch->count, zero.x);
+    lane_store(batch->mass + batch->count, zero.x);
+}
+
+static void find_history(const dem_pass *pass, resolution *work) {
+    const dem_links links = pass->block->links;
+    size_t size = pass->dem->history_size;
+    for (size_t i = 0, count = pass->batch.count; i < count; i++) {
+        size_t row = dem_history_row(&links, pass->batch.link[i]);
+        const void *past =
+            row < links.history.count ? links.history.rows + row * size : (const void *)no_history;
+
+        work->past[i] = past;
+    }
+    size_t next = (size_t)pass->tally.touches + 2 * (size_t)BATCH_SIZE;
+    bool in_rows = next + BATCH_ROOM <= links.history.count;
+    work->ahead = in_rows ? (const real *)(links.history.rows + next * size) : (const real *)work->packs;
+}
+
+static void draw_tickets(dem_pass *pass, resolution *work) {
+    dem_history *next = pass->next_history;
+    size_t count = pass->batch.count;
+    if (pass->failed || !clv_dem_reserve_history(pass->dem, next, next->count + count + LANES, pass->error)) {
+        pass->failed = true;
+        return;
+    }
+    const dem_links *links = &pass->block->links;
+    uint32_t *tickets = links->tickets;
+    uint32_t first = links->first_ticket + (uint32_t)(links->history.count + next->count);
+    for (uint32_t i = 0; i < count; i++) {
+        tickets[pass->batch.link[i]] = first + i;
+    }
+    work->future = (real *)next->rows + next->count * work->history_width;
+    next->count += count;
+}
+
+static void find_relative_motion(const dem_pass *pass, resolution *work) {
+    const dem_batch *batch = &pass->batch;
+    const real *rows = pass->dem->velocities[0];
+    const lane4 wall = {lane3_of(pass->wall ? pass->wall->velocity : (clv_vec3){0}), lane_of(0)};
+    const lane4 wall_spin = {lane3_of(pass->wall ? pass->wall->motion.spin : (clv_vec3){0}), lane_of(0)};
+    lane half_dt = lane_of(pass->dem->dt / 2);
+    for (size_t p = 0; p < work->pack_count; p++) {
+        contact_pack *pack = &work->packs[p];
+        size_t at = p * LANES;
+        lane4 move_a = lane4_gather(rows, VELOCITY_WIDTH, batch->a + at);
+        lane4 spin_a = lane4_gather(rows + 4, VELOCITY_WIDTH, batch->a + at);
+        lane3 point_a = lane3_add(move_a.vector, lane3_cross(spin_a.vector, batch_load(&batch->arm_a, at)));
+        lane4 move_b = pass->wall ? wall : lane4_gather(rows, VELOCITY_WIDTH, batch->b + at);
+        lane4 spin_b = pass->wall ? wall_spin : lane4_gather(rows + 4, VELOCITY_WIDTH, batch->b + at);
+        lane3 point_b = lane3_add(move_b.vector, lane3_cross(spin_b.vector, batch_load(&batch->arm_b, at)));
+
+        pack->counted = lane_within(batch->a + at, pass->block->first, pass->block->count);
+        pack->velocity = lane3_sub(point_a, point_b);
+
+        pack->twist =
+            half_dt * lane3_dot(lane3_add(spin_a.vector, spin_b.vector), batch_load(&batch->normal, at));
+        pack->mass = lane_of(1) / (move_a.scalar + move_b.scalar);
+        if (pass->dem->laws.rolling) {
+            pack->spin = lane3_sub(spin_a.vector, spin_b.vector);
+            pack->curvatures = spin_a.scalar + spin_b.scalar;
+        }
+        lane inverse_size = lane_of(0.5) * lane_max(spin_a.scalar, spin_b.scalar);
+        work->overlap_max = lane_max(work->overlap_max, lane_load(batch->overlap + at) * inverse_size);
+    }
+}
+
+static lane_law gather_law(const dem_pass *pass, size_t at) {
+    const dem_state *dem = pass->dem;
+    const dem_pair_law *table = pass->wall ? dem->laws.on_wall : dem->laws.on_grain;
+    real values[6][LANES];
+    for (int k = 0; k < LANES; k++) {
+        uint32_t other = pass->wall ? pass->wall->form.material : dem->bodies[pass->batch.b[at + k]].material;
+        const dem_pair_law *law =
+            &table[dem->bodies[pass->batch.a[at + k]].material * dem->laws.count + other];
+        values[0][k] = (real)law->normal_stiffness;
+        values[1][k] = (real)law->sliding_stiffness;
+        values[2][k] = (real)law->normal_damping;
+        values[3][k] = (real)law->sliding_damping;
+        values[4][k] = (real)law->friction;
+        values[5][k] = (real)law->rolling_friction;
+    }
+    return (lane_law){lane_load(values[0]), lane_load(values[1]), lane_load(values[2]),
+                      lane_load(values[3]), lane_load(values[4]), lane_load(values[5])};
+}
+
+static lane_law shared_law(const dem_pass *pass) {
+    const dem_laws *laws = &pass->dem->laws;
+    size_t own = pass->dem->bodies[0].material;
+    const dem_pair_law *law = pass->wall ? &laws->on_wall[own * laws->count + pass->wall->form.material]
+                                         : &laws->on_grain[own * laws->count + own];
+    return (lane_law){lane_of(law->normal_stiffness), lane_of(law->sliding_stiffness),
+                      lane_of(law->normal_damping),   lane_of(law->sliding_damping),
+                      lane_of(law->friction),         lane_of(law->rolling_friction)};
+}
+
+LANE_INLINE lane_law law_of(const dem_pass *pass, resolution *work, size_t at) {
+    if (pass->dem->mixed_materials) {
+        work->law = gather_law(pass, at);
+    }
+    lane_law law = work->law;
+    if (work->has_ties) {
+        law.normal_damping *= work->ties[at / LANES].damping_factor;
+        law.sliding_damping *= work->ties[at / LANES].damping_factor;
+        law.friction *= work->ties[at / LANES].friction_factor;
+    }
+    return law;
+}
+
+/* The touch's part of a contact of several points. Each stores energy in step with its force and its depth.
+ */
+LANE_INLINE normal_response share_of(const dem_batch *batch, size_t at, normal_response whole) {
+    lane share = lane_load(batch->share + at);
+    lane joint = lane_load(batch->joint_overlap + at);
+    whole.force *= share;
+    whole.elastic *= share;
+    whole.energy *= share * lane_load(batch->overlap + at) / (joint + LANE_TINY);
+    whole.sliding_stiffness *= share;
+    whole.sliding_damping *= share;
+    return whole;
+}
+
+LANE_INLINE void count_pressed(resolution *work, const contact_pack *pack) {
+    work->contacts += lane_where(lane_less(lane_of(0), pack->normal.force), pack->counted);
+    work->normal_j = lane_fma(pack->normal.energy, pack->counted, work->normal_j);
+}
+
+/* With the reduced mass, the paper's coefficient between equal grains doubles on a fixed one, as it does
+ * there. A wall acts as a fixed point. */
+static void repel_all(const dem_pass *pass, resolution *work) {
+    const dem_batch *batch = &pass->batch;
+    for (size_t p = 0; p < work->pack_count; p++) {
+        contact_pack *pack = &work->packs[p];
+        size_t at = p * LANES;
+        lane reach = lane4_gather(pass->poses, SPHERE_POSE_WIDTH, batch->a + at).scalar;
+        if (!pass->wall) {
+            reach += lane4_gather(pass->poses, SPHERE_POSE_WIDTH, batch->b + at).scalar;
+        }
+        lane strength = lane_of(2 * pass->dem->laws.repulsion) * pack->mass;
+        pack->normal = pass->shares_law
+                           ? share_of(batch, at, repel(strength, reach, lane_load(batch->joint_overlap + at)))
+                           : repel(strength, reach, lane_load(batch->overlap + at));
+        count_pressed(work, pack);
+    }
+}
+
+static void press_all(const dem_pass *pass, resolution *work) {
+    const dem_batch *batch = &pass->batch;
+    lane per_step = lane_of(1 / pass->dem->dt);
+    for (size_t p = 0; p < work->pack_count; p++) {
+        contact_pack *pack = &work->packs[p];
+        size_t at = p * LANES;
+        lane overlap = lane_load(batch->overlap + at);
+        /* In the step in which they meet, the dashpot feels only the way made since. */
+        lane approach =
+            lane_min(-lane3_dot(pack->velocity, batch_load(&batch->normal, at)), overlap * per_step);
+        const lane_law law = law_of(pass, work, at);
+        bool hertz = pass->dem->laws.hertz;
+        lane radius = lane_load(batch->radius + at);
+        pack->normal = pass->shares_law ? share_of(batch, at,
+                                                   press(&law, hertz, lane_load(batch->joint_overlap + at),
+                                                         radius, lane_load(batch->mass + at), approach))
+                                        : press(&law, hertz, overlap, radius, pack->mass, approach);
+        count_pressed(work, pack);
+    }
+}
+
+/* Stores a slider's history and books its energy. Under the leapfrog scheme a half-step velocity meets the
+ * mean of the forces before and after it, so that is the work which the bodies really lose. */
+LANE_INLINE void remember(resolution *work, size_t p, int part, const slider_response *slider,
+                          lane3 resisting, lane3 velocity) {
+    lane3 before = lane4_read(work->past + p * LANES, part + LAST_FORCE).vector;
+    if (work->future) {
+        real *rows[LANES];
+        for (size_t k = 0; k < LANES; k++) {
+            rows[k] = work->future + (p * LANES + k) * work->history_width;
+        }
+        lane4_write(rows, part, slider->stretch, lane_of(0));
+        lane4_write(rows, part + LAST_FORCE, resisting, lane_of(0));
+    }
+    lane counted = work->packs[p].counted;
+    lane power = lane_of(-0.5) * lane3_dot(lane3_add(before, resisting), velocity);
+    work->resisted_w = lane_fma(power, counted, work->resisted_w);
+    work->springs_j = lane_fma(slider->energy, counted, work->springs_j);
+}
+
+/* History is read almost in order, so what lies a little further on can load during the arithmetic. */
+LANE_INLINE void fetch_history_ahead(const resolution *work, size_t p) {
+    for (size_t k = 0; k < LANES; k += 2) {
+        __builtin_prefetch(work->ahead + (p * LANES + k) * work->history_width);
+    }
+}
+
+static void stick_all(const dem_pass *pass, resolution *work) {
+    lane dt = lane_of(pass->dem->dt);
+    for (size_t p = 0; p < work->pack_count; p++) {
+        contact_pack *pack = &work->packs[p];
+        lane3 normal = batch_load(&pass->batch.normal, p * LANES);
+        fetch_history_ahead(work, p);
+        lane3 slip = lane3_add_scaled(pack->velocity, normal, -lane3_dot(pack->velocity, normal));
+        lane3 stretch =
+            follow_pair(lane4_read(work->past + p * LANES, SLIDING_HISTORY).vector, normal, pack->twist);
+        pack->trial = try_sticking(&pack->normal, stretch, slip, dt);
+    }
+}
+
+static void rub_all(const dem_pass *pass, resolution *work) {
+    for (size_t p = 0; p < work->pack_count; p++) {
+        contact_pack *pack = &work->packs[p];
+        lane3 normal = batch_load(&pass->batch.normal, p * LANES);
+        lane limit = law_of(pass, work, p * LANES).friction * pack->normal.force;
+        slider_response friction = slip_beyond(&pack->normal, &pack->trial, limit);
+
+        pack->force = lane3_add_scaled(friction.force, normal, pack->normal.force);
+        pack->held = friction.held;
+        lane3 resisting = lane3_add_scaled(friction.force, normal, pack->normal.force - pack->normal.elastic);
+        remember(work, p, SLIDING_HISTORY, &friction, resisting, pack->velocity);
+    }
+}
+
+/* The same slider on the rolling velocity (Luding 2008), which has no part about the normal. */
+static void roll_all(const dem_pass *pass, resolution *work) {
+    lane dt = lane_of(pass->dem->dt);
+    for (size_t p = 0; p < work->pack_count; p++) {
+        contact_pack *pack = &work->packs[p];
+        lane3 normal = batch_load(&pass->batch.normal, p * LANES);
+        lane radius = lane_of(1) / pack->curvatures;
+        lane3 rolling = lane3_scale(lane3_cross(pack->spin, normal), radius);
+        lane3 stretch =
+            follow_pair(lane4_read(work->past + p * LANES, ROLLING_HISTORY).vector, normal, pack->twist);
+        lane limit = law_of(pass, work, p * LANES).rolling_friction * pack->normal.force;
+        const slider_trial trial = try_sticking(&pack->normal, stretch, rolling, dt);
+        slider_response resistance = slip_beyond(&pack->normal, &trial, limit);
+
+        pack->torque = lane3_scale(lane3_cross(normal, resistance.force), radius);
+        remember(work, p, ROLLING_HISTORY, &resistance, resistance.force, rolling);
+    }
+}
+
+LANE_INLINE void add_loads(const dem_pass *pass, const uint32_t *bodies, lane3 force, lane3 torque) {
+    uint32_t first = pass->block->first;
+    uint32_t elsewhere = pass->block->count;
+    real *rows[LANES];
+    for (int k = 0; k < LANES; k++) {
+        uint32_t own = bodies[k] - first;
+        rows[k] = pass->loads + LOAD_WIDTH * (size_t)(own < elsewhere ? own : elsewhere);
+    }
+    const lane columns[LOAD_WIDTH] = {force.x,  force.y,  force.z,  lane_of(0),
+                                      torque.x, torque.y, torque.z, lane_of(0)};
+    lane_add_to_rows(rows, columns);
+}
+
+static void load_bodies(dem_pass *pass, const resolution *work) {
+    const dem_batch *batch = &pass->batch;
+    for (size_t p = 0; p < work->pack_count; p++) {
+        const contact_pack *pack = &work->packs[p];
+        lane3 moment_a = lane3_cross(batch_load(&batch->arm_a, p * LANES), pack->force);
+        lane3 couple = work->has_torques ? pack->torque : lane3_of((clv_vec3){0});
+        add_loads(pass, batch->a + p * LANES, pack->force, lane3_add(moment_a, couple));
+        if (!pass->wall) {
+            lane3 reaction = lane3_scale(pack->force, lane_of(-1));
+            lane3 moment_b = lane3_cross(batch_load(&batch->arm_b, p * LANES), reaction);
+            add_loads(pass, batch->b + p * LANES, reaction, lane3_sub(moment_b, couple));
+        }
+    }
+}
+
+LANE_INLINE clv_vec3 lane3_sum(lane3 a) {
+    return (clv_vec3){lane_sum(a.x), lane_sum(a.y), lane_sum(a.z)};
+}
+
+static void load_wall(const dem_pass *pass, const resolution *work) {
+    lane3 force = lane3_of((clv_vec3){0});
+    lane3 torque = force;
+    for (size_t p = 0; p < work->pack_count; p++) {
+        const contact_pack *pack = &work->packs[p];
+        force = lane3_add(force, pack->force);
+        torque = lane3_add(torque, lane3_cross(batch_load(&pass->batch.arm_b, p * LANES), pack->force));
+        if (pass->dem->laws.rolling) {
+            torque = lane3_add(torque, pack->torque);
+        }
+    }
+    dem_load *load = &pass->wall_loads[pass->wall - pass->dem->walls];
+    load->force = clv_sub(load->force, lane3_sum(force));
+    load->torque = clv_sub(load->torque, lane3_sum(torque));
+}
+
+static void record_contacts(dem_pass *pass, const resolution *work) {
+    const dem_state *dem = pass->dem;
+    const dem_batch *batch = &pass->batch;
+    clv_snapshot *snapshot = pass->snapshot;
+    size_t needed = snapshot->contact_count + batch->count;
+    pass->failed =
+        pass->failed || !CLV_RESERVE(snapshot->contacts, snapshot->contact_capacity, needed, pass->error);
+    for (size_t i = 0; i < batch->count && !pass->failed; i++) {
+        const contact_pack *pack = &work->packs[i / LANES];
+        size_t k = i % LANES;
+        if (lane_at(pack->counted, k) > 0 && lane_at(pack->normal.force, k) > 0) {
+            clv_vec3 centre = clv_dem_position(dem, batch->a[i]);
+            snapshot->contacts[snapshot->contact_count++] = (clv_contact){
+                .grain = dem->bodies[batch->a[i]].id,
+                .other = pass->wall ? pass->wall->form.id : dem->bodies[batch->b[i]].id,
+                .on_wall = pass->wall != NULL,
+                .sliding = lane_at(pack->held, k) < 1,
+                .point = clv_add(centre, batch_get(&batch->arm_a, i)),
+                .normal = batch_get(&batch->normal, i),
+                .force = {lane_at(pack->force.x, k), lane_at(pack->force.y, k), lane_at(pack->force.z, k)},
+                .overlap = batch->overlap[i],
+            };
+        }
+    }
+}
+
+static void add_to_tally(dem_pass *pass, const resolution *work) {
+    dem_tally *tally = &pass->tally;
+    tally->touches += (double)pass->batch.count;
+    tally->contacts += lane_sum(work->contacts);
+    tally->overlap_max = lane_largest(work->overlap_max, tally->overlap_max);
+    tally->normal_j += lane_sum(work->normal_j);
+    tally->springs_j += lane_sum(work->springs_j);
+    tally->resisted_j += lane_sum(work->resisted_w) * pass->dem->dt;
+}
+
+static void resolve_batch(dem_pass *pass) {
+    if (pass->batch.count == 0) {
+        return;
+    }
+    resolution work;
+    work.pack_count = lane_packs(pass->batch.count);
+    work.law = shared_law(pass);
+    work.has_ties = pass->dem->soil.active;
+    work.has_torques = pass->dem->laws.rolling;
+    work.contacts = work.overlap_max = work.normal_j = work.springs_j = work.resisted_w = lane_of(0);
+
+    work.future = NULL;
+    work.history_width = pass->dem->history_size / sizeof(real);
+    find_history(pass, &work);
+    if (pass->next_history) {
+        draw_tickets(pass, &work);
+    }
+    pad_batch(&pass->batch, &work);
+    if (work.has_ties) {
+        begin_ties(pass, &work);
+    }
+    find_relative_motion(pass, &work);
+    if (pass->dem->laws.repulsion > 0) {
+        repel_all(pass, &work);
+    } else {
+        press_all(pass, &work);
+    }
+    stick_all(pass, &work);
+    rub_all(pass, &work);
+    if (pass->dem->laws.rolling) {
+        roll_all(pass, &work);
+    }
+    if (pass->snapshot) {
+        record_contacts(pass, &work);
+    }
+    if (work.has_ties) {
+        tie_all(pass, &work);
+    }
+    if (pass->loads) {
+        load_bodies(pass, &work);
+    }
+    if (pass->loads && pass->wall) {
+        load_wall(pass, &work);
+    }
+    add_to_tally(pass, &work);
+    pass->batch.count = 0;
+}

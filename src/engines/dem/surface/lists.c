@@ -1,0 +1,214 @@
+#include "engines/dem/surface/lists.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+#include "engines/dem/links.h"
+#include "engines/dem/period.h"
+
+/* In tests of one link. A pair that is passed over costs far less than its links suggest. */
+enum { EFFORT_PER_WATCH = 450 };
+
+#define NO_PAIR UINT32_MAX
+
+size_t clv_surface_block_size(const clv_world *world) {
+    (void)world;
+    return 600;
+}
+
+static surface_member grain_member(const dem_state *dem, uint32_t place, clv_vec3 origin) {
+    const dem_body *body = &dem->bodies[place];
+    const dem_rotor *rotor = &dem->rotors[place];
+    const dem_solid *solids = dem->shape_data;
+    const surface_body placed = {
+        .position = origin,
+        .orientation = rotor->listed,
+        .axes = clv_mat3_of(rotor->listed),
+        .solid = &solids[body->shape],
+        .size = body->size,
+        .reach = rotor->reach,
+        .inverse_mass = dem->motions[place].inverse_mass,
+        .inverse_inertia = rotor->inverse_inertia,
+    };
+    return (surface_member){placed, origin, rotor->listed, place};
+}
+
+static surface_member wall_member(const dem_state *dem, uint32_t place) {
+    const dem_wall *wall = &dem->walls[place];
+    const surface_body placed = {.position = wall->form.origin,
+                                 .orientation = wall->frame,
+                                 .axes = clv_mat3_of(wall->frame),
+                                 .wall = &wall->form,
+                                 .sheet = wall->sheet,
+                                 .size = INFINITY,
+                                 .reach = wall->reach,
+                                 .stride = INFINITY};
+    return (surface_member){placed, wall->form.origin, wall->frame, DEM_WALL_BIT | place};
+}
+
+surface_member clv_surface_member(const dem_state *dem, uint32_t place, clv_vec3 origin) {
+    return place & DEM_WALL_BIT ? wall_member(dem, place & ~DEM_WALL_BIT) : grain_member(dem, place, origin);
+}
+
+static bool list_members(const dem_state *dem, const dem_workspace *work, surface_lists *lists,
+                         clv_error *error) {
+    size_t count = work->member_count + dem->wall_count;
+    if (!CLV_RESERVE(lists->members, lists->member_capacity, count, error) ||
+        !CLV_RESERVE(lists->paths, lists->path_capacity, count, error)) {
+        return false;
+    }
+    lists->grain_count = work->member_count;
+    for (size_t i = 0; i < count; i++) {
+        lists->members[i] = i < lists->grain_count
+                                ? grain_member(dem, work->members[i], work->bounds[i].centre)
+                                : wall_member(dem, (uint32_t)(i - lists->grain_count));
+        lists->paths[i] = 0;
+    }
+    return true;
+}
+
+/* The entry of the table that holds the old pair with these names, or the empty one where it would be. */
+static uint32_t *entry_of(const surface_lists *lists, const uint64_t names[2]) {
+    size_t mask = lists->table_size - 1;
+    size_t slot = ((names[0] * 0x9e3779b97f4a7c15U + names[1] * 0xbf58476d1ce4e5b9U) >> 36U) & mask;
+    while (lists->table[slot] != NO_PAIR &&
+           memcmp(lists->old_pairs.items[lists->table[slot]].names, names, 2 * sizeof *names) != 0) {
+        slot = (slot + 1) & mask;
+    }
+    return &lists->table[slot];
+}
+
+static void empty_pairs(named_pairs *pairs) {
+    for (size_t i = 0; i < pairs->count; i++) {
+        free(pairs->items[i].pair.near.items);
+    }
+    pairs->count = 0;
+}
+
+static bool retire_pairs(surface_lists *lists, clv_error *error) {
+    empty_pairs(&lists->old_pairs);
+    named_pairs spare = lists->old_pairs;
+    lists->old_pairs = lists->pairs;
+    lists->pairs = spare;
+    lists->watch_count = 0;
+    lists->table_size = 16;
+    while (lists->table_size < 3 * lists->old_pairs.count) {
+        lists->table_size *= 2;
+    }
+    if (!CLV_RESERVE(lists->table, lists->table_capacity, lists->table_size, error)) {
+        return false;
+    }
+    memset(lists->table, 0xff, lists->table_size * sizeof *lists->table);
+    for (size_t i = 0; i < lists->old_pairs.count; i++) {
+        *entry_of(lists, lists->old_pairs.items[i].names) = (uint32_t)i;
+    }
+    return true;
+}
+
+static uint64_t name_of(const dem_state *dem, const surface_member *member) {
+    return member->body.wall ? UINT64_MAX - member->place : dem->bodies[member->place].id;
+}
+
+named_pair *clv_surface_name_pair(const dem_state *dem, surface_lists *lists, uint32_t a, uint32_t b,
+                                  clv_error *error) {
+    if (!CLV_RESERVE(lists->pairs.items, lists->pairs.capacity, lists->pairs.count + 1, error)) {
+        return NULL;
+    }
+    named_pair *added = &lists->pairs.items[lists->pairs.count++];
+    added->names[0] = name_of(dem, &lists->members[a]);
+    added->names[1] = name_of(dem, &lists->members[b]);
+    added->a = a;
+    added->b = b;
+    return added;
+}
+
+bool clv_surface_watch_last_pair(dem_block *block, double due, clv_error *error) {
+    surface_lists *lists = block->lists;
+    const named_pair *last = &lists->pairs.items[lists->pairs.count - 1];
+    if (!CLV_RESERVE(lists->watches, lists->watch_capacity, lists->watch_count + 1, error) ||
+        !CLV_RESERVE(lists->due, lists->due_capacity, lists->watch_count + 1, error) ||
+        !clv_dem_reserve_links(block, SURFACE_LOADED_MAX, error)) {
+        return false;
+    }
+    lists->watches[lists->watch_count++] = (surface_watch){last->a, last->b, (uint32_t)lists->pairs.count - 1,
+                                                           (uint32_t)block->links.count, due};
+    for (uint32_t k = 0; k < SURFACE_LOADED_MAX; k++) {
+        dem_add_link(block, lists->members[last->a].place, lists->members[last->b].place, k,
+                     k < last->pair.loaded_count || !last->pair.known);
+    }
+    return true;
+}
+
+/* A grain that has crossed a periodic side meets another part of the wall. */
+static bool has_wrapped(const dem_state *dem, const surface_pair *old, const surface_member *a,
+                        const surface_member *b) {
+    return dem->periodic && b->body.wall &&
+           clv_distance(surface_start(&a->body, &b->body).centre, old->centre) >
+               clv_dem_longest_grain(dem->world);
+}
+
+static bool add_pair(const dem_state *dem, dem_block *block, uint32_t a, uint32_t b, clv_error *error) {
+    surface_lists *lists = block->lists;
+    named_pair *added = clv_surface_name_pair(dem, lists, a, b, error);
+    if (!added) {
+        return false;
+    }
+    const surface_member *first = &lists->members[a];
+    const surface_member *second = &lists->members[b];
+    uint32_t old = *entry_of(lists, added->names);
+    if (old == NO_PAIR || has_wrapped(dem, &lists->old_pairs.items[old].pair, first, second)) {
+        added->pair = surface_start(&first->body, &second->body);
+    } else {
+        added->pair = lists->old_pairs.items[old].pair;
+        lists->old_pairs.items[old].pair.near.items = NULL;
+    }
+    double slack = surface_follow(&added->pair, &first->body, &second->body);
+    if (slack > dem->skin) {
+        return true;
+    }
+    block->effort += EFFORT_PER_WATCH;
+    return clv_surface_watch_last_pair(block, slack, error);
+}
+
+static bool list_wall(const dem_state *dem, dem_block *block, uint32_t wall, clv_error *error) {
+    const surface_lists *lists = block->lists;
+    bool done = true;
+    for (uint32_t i = 0; done && i < block->count; i++) {
+        const surface_body *body = &lists->members[i].body;
+        if (body->inverse_mass > 0 &&
+            dem_wall_is_within(&dem->walls[wall], body->position, body->reach + dem->skin)) {
+            done = add_pair(dem, block, i, (uint32_t)lists->grain_count + wall, error);
+        }
+    }
+    return done;
+}
+
+bool clv_surface_list(const dem_state *dem, dem_block *block, dem_workspace *work, clv_error *error) {
+    if (!block->lists) {
+        block->lists = clv_allocate(1, sizeof(surface_lists), error);
+    }
+    bool done =
+        block->lists && list_members(dem, work, block->lists, error) && retire_pairs(block->lists, error);
+    for (size_t i = 0; done && i < work->search.pair_count; i++) {
+        done = add_pair(dem, block, work->search.pairs[i].a, work->search.pairs[i].b, error);
+    }
+    for (uint32_t wall = 0; done && wall < dem->wall_count; wall++) {
+        done = dem->walls[wall].removed || list_wall(dem, block, wall, error);
+    }
+    return done;
+}
+
+void clv_surface_lists_free(void *lists) {
+    surface_lists *own = lists;
+    empty_pairs(&own->pairs);
+    empty_pairs(&own->old_pairs);
+    free(own->pairs.items);
+    free(own->old_pairs.items);
+    free(own->members);
+    free(own->paths);
+    free(own->watches);
+    free(own->due);
+    free(own->table);
+    near_scratch_free(&own->scratch);
+    free(own);
+}

@@ -1,0 +1,61 @@
+/* A block's pairs of true surfaces. They outlive a listing, because each keeps its own list of features and
+ * renews it only when its own two bodies have moved against each other. */
+#pragma once
+
+#include "engines/dem/state.h"
+#include "engines/dem/surface/pair.h"
+
+/* A grain that the block owns or is near, or a wall. */
+typedef struct surface_member {
+    surface_body body;
+    clv_vec3 origin; /* at the listing */
+    clv_quat listed;
+    uint32_t place; /* as a link names it */
+} surface_member;
+
+/* What a step reads of a pair that may touch before the next listing. Most are passed over at once. */
+typedef struct surface_watch {
+    uint32_t a, b; /* members */
+    uint32_t pair;
+    uint32_t first_link; /* of SURFACE_LOADED_MAX */
+    double due;          /* the sum of the members' paths before which it cannot touch */
+} surface_watch;
+
+typedef struct named_pair {
+    surface_pair pair;
+    uint64_t names[2]; /* the ids; walls count down from the highest */
+    uint32_t a, b;     /* members */
+} named_pair;
+
+_Static_assert(sizeof(named_pair) % 128 != 0, "such a stride would crowd the pairs into few cache sets");
+
+typedef struct named_pairs {
+    named_pair *items;
+    size_t count, capacity;
+} named_pairs;
+
+typedef struct surface_lists {
+    surface_member *members; /* the grains, and then the walls */
+    double *paths;           /* the furthest that a point of each has gone since the listing */
+    size_t grain_count, member_capacity, path_capacity;
+
+    surface_watch *watches; /* between grains first, and then wall by wall */
+    uint32_t *due;          /* scratch for the places of some watches */
+    size_t watch_count, watch_capacity, due_capacity;
+
+    named_pairs pairs, old_pairs;
+    uint32_t *table; /* finds old pairs by name */
+    size_t table_size, table_capacity;
+    near_scratch scratch;
+} surface_lists;
+
+size_t clv_surface_block_size(const clv_world *world);
+bool clv_surface_list(const dem_state *dem, dem_block *block, dem_workspace *work, clv_error *error);
+void clv_surface_lists_free(void *lists);
+
+/* The steps of a listing, for loading. A member starts where it was at the listing; `origin` is that of the
+ * grain's image which is near the block. A pair starts with only its names, and NULL is a failure. */
+surface_member clv_surface_member(const dem_state *dem, uint32_t place, clv_vec3 origin);
+named_pair *clv_surface_name_pair(const dem_state *dem, surface_lists *lists, uint32_t a, uint32_t b,
+                                  clv_error *error);
+bool clv_surface_watch_last_pair(dem_block *block, double due, clv_error *error);

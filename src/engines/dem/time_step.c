@@ -1,0 +1,141 @@
+#include "engines/dem/time_step.h"
+
+#include "engines/dem/pair_law.h"
+#include "engines/dem/wet/limits.h"
+#include "engines/dem/wet/seepage.h"
+#include "engines/dem/wet/state.h"
+#include "shape/grain.h"
+#include "water/water.h"
+
+/* Radians of the contact's oscillation in a step: 20, 25 and 39 steps to an impact. The dashpot sees the
+ * velocity of half a step before, and these keep the error that this makes in restitution under 0.01. */
+static const double ball_phase_per_step = 0.2;
+static const double surface_phase_per_step = 0.16; /* edges and corners change a contact abruptly */
+static const double linear_phase_per_step = 0.08;
+static const double damped_phase_per_step = 0.09; /* over the damping ratio */
+
+/* Squared frequencies over that of a lone normal contact: of a sphere that can also turn on one contact, and
+ * of the highest mode of a dense packing. */
+static const double turning_mode = 3.5;
+static const double packing_mode = 8;
+static const double safety = 0.8;
+
+typedef struct impact {
+    double mass, radius; /* reduced, for the smallest grain */
+    double heavy_mass;   /* reduced, for the largest */
+    double speed;
+    double load; /* N, on a contact at the foot of the column */
+} impact;
+
+static double fastest_speed(const clv_world *world) {
+    double speed = fmax(world->speed_max, sqrt(2 * clv_length(world->gravity) * world->size_max));
+    return speed > 0 ? speed : 1;
+}
+
+/* Slender bodies turn more easily than spheres, and a clump touches a neighbour with several spheres. */
+static double crowding(const clv_world *world) {
+    double worst = 1;
+    for (size_t i = 0; i < world->shape_count; i++) {
+        const clv_shape *shape = &world->shapes[i];
+        if (shape->kind != CLV_SHAPE_SPHERE) {
+            double lever = shape->reach * shape->reach / shape->inertia.y;
+            double mobility = (1 + lever) / turning_mode; /* 1 for a sphere */
+            worst = fmax(worst, sqrt(mobility) * (1 + sqrt((double)shape->sphere_count) / 8));
+        }
+    }
+    return worst;
+}
+
+/* Hertz's greatest overlap in an impact that stops `moving_mass` (Johnson 1985, section 11.4). */
+static double impact_overlap(const clv_pair_material *pair, const impact *hit, double moving_mass) {
+    return pow(15 * moving_mass * hit->speed * hit->speed / (16 * pair->young * sqrt(hit->radius)), 0.4);
+}
+
+static double loaded_overlap(const clv_pair_material *pair, const impact *hit) {
+    return pow(3 * hit->load / (4 * pair->young * sqrt(hit->radius)), 2.0 / 3);
+}
+
+/* In rad/s. */
+static double frequency(const clv_world *world, const clv_pair_material *pair, const impact *hit,
+                        double overlap) {
+    bool hertz = world->dem.law == CLV_LAW_HERTZ;
+    return sqrt((hertz ? 2 * pair->young * sqrt(hit->radius * overlap) : world->dem.stiffness) / hit->mass);
+}
+
+/* The limit of the leapfrog scheme for a damped mode that is `mode` times as stiff as one contact. */
+static double stable_step(double frequency, double damping_ratio, double mode) {
+    double ratio = damping_ratio * sqrt(mode);
+    return 2 * (sqrt(1 + ratio * ratio) - ratio) / (frequency * sqrt(mode));
+}
+
+/* The same with a bond beside the contact. */
+static double bonded_step(const clv_world *world, const impact *hit, double frequency, double damping_ratio,
+                          double mode) {
+    double bond = sqrt(clv_dem_bond_stiffness(world) / hit->mass);
+    if (bond == 0) {
+        return stable_step(frequency, damping_ratio, mode);
+    }
+    double both = hypot(frequency, bond);
+    return stable_step(both, (damping_ratio * frequency + DEM_BOND_DAMPING * bond) / both, mode);
+}
+
+static double phase_per_step(const clv_world *world) {
+    if (world->dem.law == CLV_LAW_LINEAR) {
+        return linear_phase_per_step;
+    }
+    return world->shapes[0].sphere_count > 0 ? ball_phase_per_step : surface_phase_per_step;
+}
+
+static void allow_for(const clv_world *world, const clv_pair_material *pair, const impact *hit,
+                      dem_time_steps *steps) {
+    double ratio = clv_dem_damping_ratio(pair->restitution) * (1 + 2 * clv_most_water_content(&world->soil));
+    double own = frequency(world, pair, hit, impact_overlap(pair, hit, hit->mass));
+
+    double resolved = fmin(phase_per_step(world), damped_phase_per_step / fmax(ratio, 1e-9)) / own;
+
+    /* A small grain can be caught between two large ones, or carry the column among many contacts. */
+    double struck = frequency(world, pair, hit, impact_overlap(pair, hit, hit->heavy_mass));
+    double loaded = frequency(world, pair, hit, loaded_overlap(pair, hit));
+    double stable = safety * fmin(bonded_step(world, hit, struck, ratio, turning_mode * crowding(world)),
+                                  bonded_step(world, hit, loaded, ratio, packing_mode * crowding(world)));
+
+    steps->automatic = fmin(steps->automatic, fmin(resolved, stable));
+    steps->unstable = fmin(steps->unstable, bonded_step(world, hit, own, ratio, 1));
+}
+
+dem_time_steps clv_dem_time_steps(const clv_world *world) {
+    if (world->dem.law == CLV_LAW_RONKKO) {
+        /* That of a light contact, which gives the paper's step. Deep overlaps stiffen without bound. */
+        double own = 2 * sqrt(world->dem.repulsion);
+        return (dem_time_steps){ball_phase_per_step / own, stable_step(own, 0, 1)};
+    }
+    dem_time_steps steps = {clv_dem_seepage_time(world), INFINITY};
+    if (world->soil.in_water) {
+        steps.automatic = fmin(steps.automatic, clv_water_scales_of(world).longest_step);
+    }
+    double speed = fastest_speed(world);
+    for (size_t i = 0; i < world->material_count; i++) {
+        const clv_material *grain = &world->materials[i];
+        double light = grain->density * clv_grain_volume(world->size_min);
+        double heavy = grain->density * clv_grain_volume(world->size_max);
+        /* The pressure of a stream stopped at full speed, which is over twice the column's weight. */
+        double load =
+            grain->density * speed * speed * world->size_mean * world->size_mean + clv_dem_bridge_pull(world);
+        const impact on_wall = {light, world->size_min / 2, heavy, speed, load};
+        const impact on_grain = {light / 2, world->size_min / 4, heavy / 2, speed, load};
+        for (size_t j = 0; j < world->material_count && grain->density > 0; j++) {
+            const clv_material *other = &world->materials[j];
+            clv_pair_material pair = clv_grain_on_wall(grain, other);
+            allow_for(world, &pair, &on_wall, &steps);
+            if (other->density > 0) {
+                pair = clv_grain_on_grain(grain, other);
+                allow_for(world, &pair, &on_grain, &steps);
+            }
+        }
+    }
+    return steps;
+}
+
+double clv_dem_time_step(const clv_world *world) {
+    return world->dt > 0 ? world->dt : clv_dem_time_steps(world).automatic;
+}

@@ -1,0 +1,155 @@
+/* A cell's next height depends on the heights within two cells of it. So a tile sleeps while neither it nor
+ * any of the eight round it changed in the last sweep, and skipping it alters no bit: its mobility is still
+ * right, and both height buffers hold the same values there. */
+#include "engines/heightfield/field.h"
+
+#include <string.h>
+
+#include "base/machine.h"
+#include "base/memory.h"
+#include "base/thread_pool.h"
+
+/* With fewer, waking a thread costs more than it saves. */
+enum { FEWEST_TILES_A_THREAD = 64 };
+
+static const clv_tile_kernels *choose_kernels(void) {
+#ifdef CLV_HAVE_AVX2
+    if (clv_use_avx2()) {
+        return &clv_tile_avx2;
+    }
+#endif
+    return &clv_tile_portable;
+}
+
+bool clv_tiled_field_create(int cells, clv_slope_limits limits, int threads, clv_tiled_field *field,
+                            clv_error *error) {
+    size_t tile_columns = ((size_t)cells + CLV_TILE_COLUMNS - 1) / CLV_TILE_COLUMNS;
+    size_t tile_rows = ((size_t)cells + CLV_TILE_ROWS - 1) / CLV_TILE_ROWS;
+    *field = (clv_tiled_field){.cells = cells,
+                               .limits = limits,
+                               .stride = (ptrdiff_t)(tile_columns + 2) * CLV_TILE_COLUMNS,
+                               .tile_stride = tile_columns + 2,
+                               .tile_count = (tile_columns + 2) * (tile_rows + 2),
+                               .kernels = choose_kernels(),
+                               .threads = threads};
+    size_t padded = (size_t)field->stride * (tile_rows * CLV_TILE_ROWS + 2);
+    field->heights = clv_allocate_aligned(padded, sizeof *field->heights, error);
+    field->next = clv_allocate_aligned(padded, sizeof *field->next, error);
+    field->mobility = clv_allocate_aligned(padded, sizeof *field->mobility, error);
+    field->changed = clv_allocate(field->tile_count, sizeof *field->changed, error);
+    field->steep = clv_allocate(field->tile_count, sizeof *field->steep, error);
+    field->awake = clv_allocate(field->tile_count, sizeof *field->awake, error);
+    if (field->heights && field->next && field->mobility && field->changed && field->steep && field->awake) {
+        return true;
+    }
+    clv_tiled_field_free(field);
+    return false;
+}
+
+void clv_tiled_field_free(clv_tiled_field *field) {
+    free(field->heights);
+    free(field->next);
+    free(field->mobility);
+    free(field->changed);
+    free(field->steep);
+    free(field->awake);
+    *field = (clv_tiled_field){0};
+}
+
+static ptrdiff_t first_cell(const clv_tiled_field *field, uint32_t tile) {
+    uint32_t tile_stride = (uint32_t)field->tile_stride;
+    ptrdiff_t row = (ptrdiff_t)(tile / tile_stride - 1) * CLV_TILE_ROWS + 1;
+    return row * field->stride + (ptrdiff_t)(tile % tile_stride) * CLV_TILE_COLUMNS;
+}
+
+/* Each thread gets one band of tiles, so that they share few cache lines. */
+static void for_awake(clv_tiled_field *field, clv_range_task *task) {
+    size_t most = field->awake_count / FEWEST_TILES_A_THREAD + 1;
+    size_t threads = (size_t)field->threads < most ? (size_t)field->threads : most;
+    clv_parallel_for(field->awake_count, field->awake_count / threads + 1, (int)threads, task, field);
+}
+
+static uint8_t changed_beside(const uint8_t *flag) {
+    return flag[-1] | flag[0] | flag[1];
+}
+
+static void list_awake(clv_tiled_field *field, bool everything) {
+    size_t stride = field->tile_stride;
+    size_t count = 0;
+    for (size_t row_start = stride; row_start + stride < field->tile_count; row_start += stride) {
+        for (size_t tile = row_start + 1; tile + 1 < row_start + stride; tile++) {
+            const uint8_t *flag = &field->changed[tile];
+            if (everything || *flag || changed_beside(flag - stride) || changed_beside(flag) ||
+                changed_beside(flag + stride)) {
+                field->awake[count++] = (uint32_t)tile;
+            }
+        }
+    }
+    field->awake_count = count;
+}
+
+static void assess_tiles(void *context, size_t first, size_t end, int thread) {
+    const clv_tiled_field *field = context;
+    (void)thread;
+    for (size_t i = first; i < end; i++) {
+        uint32_t tile = field->awake[i];
+        ptrdiff_t cell = first_cell(field, tile);
+        field->steep[tile] = field->kernels->assess(&field->heights[cell], &field->mobility[cell],
+                                                    field->stride, field->limits);
+    }
+}
+
+static void assess_awake(clv_tiled_field *field) {
+    for_awake(field, assess_tiles);
+    field->at_rest = !memchr(field->steep, true, field->tile_count);
+}
+
+static void move_tiles(void *context, size_t first, size_t end, int thread) {
+    const clv_tiled_field *field = context;
+    (void)thread;
+    for (size_t i = first; i < end; i++) {
+        uint32_t tile = field->awake[i];
+        ptrdiff_t cell = first_cell(field, tile);
+        field->changed[tile] = field->kernels->move(&field->heights[cell], &field->mobility[cell],
+                                                    &field->next[cell], field->stride);
+    }
+}
+
+static void move_awake(clv_tiled_field *field) {
+    for_awake(field, move_tiles);
+    int32_t *old = field->heights;
+    field->heights = field->next;
+    field->next = old;
+}
+
+void clv_tiled_field_wake(clv_tiled_field *field) {
+    list_awake(field, true);
+    assess_awake(field);
+}
+
+void clv_tiled_field_sweep(clv_tiled_field *field) {
+    move_awake(field);
+    list_awake(field, false);
+    assess_awake(field);
+}
+
+int64_t clv_tiled_field_total(const clv_tiled_field *field) {
+    int64_t total = 0;
+    for (int row = 0; row < field->cells; row++) {
+        for (int column = 0; column < field->cells; column++) {
+            total += *clv_tiled_field_cell(field, column, row);
+        }
+    }
+    return total;
+}
+
+bool clv_tiled_field_touches_edge(const clv_tiled_field *field) {
+    int last = field->cells - 1;
+    for (int i = 0; i <= last; i++) {
+        if (*clv_tiled_field_cell(field, i, 0) || *clv_tiled_field_cell(field, i, last) ||
+            *clv_tiled_field_cell(field, 0, i) || *clv_tiled_field_cell(field, last, i)) {
+            return true;
+        }
+    }
+    return false;
+}

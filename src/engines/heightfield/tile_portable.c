@@ -1,0 +1,3 @@
+#include "engines/heightfield/tile_rule.h"
+
+const clv_tile_kernels clv_tile_portable = {.assess = assess_tile, .move = move_tile};

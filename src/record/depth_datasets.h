@@ -1,0 +1,10 @@
+/* The tables against depth and the sections of layered, wet and cemented soil. */
+#pragma once
+
+#include "model/model.h"
+#include "state/dataset.h"
+#include "state/record.h"
+
+/* Adds nothing for any other soil. There is a trip for each grain. */
+bool clv_add_depth_datasets(const clv_model *model, const clv_world *world, const clv_snapshot *grains,
+                            const clv_trip *trips, clv_datasets *datasets, clv_error *error);

@@ -1,0 +1,111 @@
+#include "run/monitors/water.h"
+
+static const double MASS_ALLOWANCE = 1e-9;
+
+/* Shares of the energy at stake. */
+static const double BLOWN_UP = 0.5;
+static const double DOUBTFUL_BALANCE = 0.05;
+
+/* Of the mean density over that at rest. */
+static const double DOUBTFUL_SQUEEZE = 0.01;
+
+/* Of the water in grains that lie under water. */
+static const double DOUBTFUL_CONTENT = 0.005;
+
+/* In spacings. */
+static const double NARROW_DRAIN = 2;
+
+double clv_water_gauge_value(const clv_water_view *water, clv_water_gauge gauge) {
+    const double values[CLV_WATER_GAUGE_COUNT] = {
+        [CLV_WATER_ADDED] = water->ledger.added,
+        [CLV_WATER_FREE] = water->mass,
+        [CLV_WATER_ABSORBED] = water->ledger.absorbed,
+        [CLV_WATER_LEFT] = water->ledger.left,
+        [CLV_WATER_KINETIC] = water->energy.kinetic,
+        [CLV_WATER_DISSIPATED] = water->energy.dissipated,
+        [CLV_WATER_ENERGY_ERROR] = clv_water_energy_error(&water->energy),
+    };
+    return values[gauge];
+}
+
+double clv_water_rms_speed(const clv_water_view *water) {
+    return water->mass > 0 ? sqrt(2 * water->energy.kinetic / water->mass) : 0;
+}
+
+/* Still water has done next to no work, so lifting it by a spacing counts too. */
+static double energy_at_stake(const clv_simulation_run *run) {
+    const clv_water_view *water = &run->engine.sample.water;
+    const clv_water_energy *energy = &water->energy;
+    return fabs(energy->gravity_work) + fabs(energy->wall_work) + fabs(energy->grain_work) +
+           fabs(energy->brought) + water->ledger.added * clv_length(run->world->gravity) * water->spacing;
+}
+
+bool clv_check_water(const clv_simulation_run *run, clv_error *error) {
+    const clv_water_view *water = &run->engine.sample.water;
+    const clv_water_ledger *ledger = &water->ledger;
+    double found = water->mass + ledger->absorbed + ledger->left;
+    if (!(fabs(found - ledger->added) <= MASS_ALLOWANCE * ledger->added)) {
+        return clv_fail_for(CLV_CAUSE_WATER, error, "the water was %.10g kg, and %.10g kg are accounted for",
+                            ledger->added, found);
+    }
+    double excess_j = clv_water_energy_error(&water->energy);
+    return excess_j <= BLOWN_UP * energy_at_stake(run) ||
+           clv_fail_for(
+               CLV_CAUSE_WATER, error,
+               "the water blew up: it has gained %.3g J that nothing gave it; raise water.sound_speed",
+               excess_j);
+}
+
+/* Particles arch over a small hole, as grains do. */
+static void warn_of_drains(const clv_network *network, double spacing, clv_notes *warnings) {
+    for (const clv_stage *stage = network->stages; stage < network->stages + network->stage_count; stage++) {
+        clv_vec3 low, high;
+        if (!clv_stage_does(stage, CLV_OPEN_DRAIN) ||
+            !clv_region_bounds(&stage->action.region, &low, &high)) {
+            continue;
+        }
+        clv_vec3 sides = clv_scale(clv_sub(high, low), 1 / (NARROW_DRAIN * spacing));
+        if ((sides.x < 1) + (sides.y < 1) + (sides.z < 1) >= 2) {
+            clv_notes_add(warnings, "a drain under %.3g mm across may clog; widen it, or lower water.spacing",
+                          1e3 * NARROW_DRAIN * spacing);
+        }
+    }
+}
+
+static void warn_of_flooded_grains(const clv_simulation_run *run, clv_notes *warnings) {
+    double content = run->state.gauges[CLV_GAUGE_WATER_CONTENT];
+    if (clv_network_does(run->network, CLV_FLOOD) && content > DOUBTFUL_CONTENT) {
+        clv_notes_add(warnings,
+                      "water in the flooded grains adds %.0f%% to their mass and nothing to their lift; "
+                      "for the true weight under water, leave them dry and set water.absorption to 0",
+                      100 * content);
+    }
+}
+
+void clv_warn_of_water(const clv_simulation_run *run) {
+    const clv_water_view *water = &run->engine.sample.water;
+    clv_notes *warnings = &run->result->warnings;
+    double imbalance_j = fabs(clv_water_energy_error(&water->energy));
+    if (imbalance_j > DOUBTFUL_BALANCE * energy_at_stake(run)) {
+        clv_notes_add(
+            warnings,
+            "the water's energy balance is off by %.0f%%; lower water.spacing, or raise water.sound_speed",
+            100 * imbalance_j / energy_at_stake(run));
+    }
+    warn_of_drains(run->network, water->spacing, warnings);
+    warn_of_flooded_grains(run, warnings);
+    double squeeze = 0;
+    for (size_t i = 0; i < water->count; i++) {
+        squeeze += water->drops[i].mass / water->mass * (water->drops[i].density / CLV_WATER_DENSITY - 1);
+    }
+    if (squeeze > DOUBTFUL_SQUEEZE) {
+        clv_notes_add(warnings, "the water ends %.1f%% denser than at rest; raise water.sound_speed",
+                      100 * squeeze);
+    }
+    if (run->network->has_water && water->ledger.added == 0) {
+        clv_notes_add(
+            warnings,
+            "no water came: the outlets lie behind a wall, or gave less than one particle, of %.3g kg",
+            CLV_WATER_DENSITY * pow(water->spacing, 3));
+    }
+}
