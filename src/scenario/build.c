@@ -83,7 +83,7 @@ static bool choose_shape(clv_model *model, const clv_engine_type *type, clv_erro
                clv_refuse_key(model->settings, 0, key, error, "'%s' needs grains that come from mesh files",
                               clv_shape_kind_names[*kind]);
     }
-    *kind = clv_model_allows_shape(model, type->scan_shape)  ? type->scan_shape
+    *kind = clv_model_allows_shape(model, CLV_SHAPE_MESH)    ? type->scan_shape
             : clv_model_allows_shape(model, CLV_SHAPE_CLUMP) ? CLV_SHAPE_CLUMP
                                                              : CLV_SHAPE_SPHERE;
     return true;

@@ -1,5 +1,7 @@
 #include "support/support.h"
 
+#include <string.h>
+
 #include <stdlib.h>
 
 #include "base/archive.h"
@@ -20,7 +22,7 @@ typedef struct later_form {
 static const clv_layout first_layout = CLV_LAYOUT(
     first_form, CLV_MEMBER(first_form, id), CLV_MEMBER(first_form, place), CLV_MEMBER(first_form, springs));
 static const clv_layout later_layout =
-    CLV_LAYOUT(later_form, CLV_MEMBER(later_form, springs), CLV_MEMBER(later_form, wet),
+    CLV_LAYOUT(later_form, CLV_MEMBER(later_form, springs), CLV_MEMBER_SINCE(2, "wet", later_form, wet),
                CLV_MEMBER_AS("place", later_form, position), CLV_MEMBER(later_form, id));
 
 static clv_text first_file(void) {
@@ -52,6 +54,33 @@ TEST(a_struct_may_be_reordered_renamed_and_extended) {
     assert_true(items[0].springs[2] == 0 && !items[0].wet && items[1].id == 8 && isnan(items[1].position.y));
     free(items);
     clv_archive_free(&archive);
+}
+
+TEST(a_missing_column_is_refused_unless_the_chunk_predates_it) {
+    const clv_layout layout =
+        CLV_LAYOUT(later_form, CLV_MEMBER(later_form, springs), CLV_MEMBER_SINCE(1, "wet", later_form, wet),
+                   CLV_MEMBER_AS("place", later_form, position), CLV_MEMBER(later_form, id));
+    clv_archive archive = opened(first_file());
+    later_form items[2];
+    clv_archive_chunk(&archive, "grains", 2);
+    clv_archive_rows(&archive, "items", &layout, items, 2);
+    assert_refuses(clv_archive_check(&archive, &error), "lacks a column, 'wet'");
+    clv_archive_free(&archive);
+}
+
+TEST(a_retired_column_is_skipped_and_not_written) {
+    const clv_layout layout = CLV_LAYOUT(first_form, CLV_MEMBER(first_form, id), CLV_RETIRED_MEMBER("place"),
+                                         CLV_MEMBER(first_form, springs));
+    clv_archive archive = opened(first_file()), again = {0};
+    first_form items[2] = {0};
+    clv_archive_chunk(&archive, "grains", 2);
+    assert_true(clv_archive_rows(&archive, "items", &layout, items, 2));
+    assert_true(items[0].id == 7 && items[0].place.z == 0 && items[0].springs[1] == 5);
+    clv_archive_chunk(&again, "grains", 2);
+    assert_true(clv_archive_rows(&again, "items", &layout, items, 2));
+    assert_null(memmem(again.bytes.bytes, again.bytes.length, "place", 5));
+    clv_archive_free(&archive);
+    clv_archive_free(&again);
 }
 
 TEST(what_a_later_version_wrote_is_refused) {
@@ -89,6 +118,8 @@ TEST(every_cut_and_every_flipped_bit_is_noticed) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_struct_may_be_reordered_renamed_and_extended),
+        cmocka_unit_test(a_missing_column_is_refused_unless_the_chunk_predates_it),
+        cmocka_unit_test(a_retired_column_is_skipped_and_not_written),
         cmocka_unit_test(what_a_later_version_wrote_is_refused),
         cmocka_unit_test(every_cut_and_every_flipped_bit_is_noticed),
     };

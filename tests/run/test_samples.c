@@ -1,0 +1,95 @@
+/* What a run reads from its engine as it goes. */
+#include "support/support.h"
+
+#include "run/actions.h"
+#include "run/run_case.h"
+#include "run/simulation_run.h"
+#include "study/study.h"
+#include "support/scenarios.h"
+
+/* Grains rain into a sink past a rising gate, so they come, go and change places in the engine. */
+static const char RAIN[] = "grains: {source: sphere, size: [9 mm, 11 mm]}\n"
+                           "material: {young: 1 MPa}\n"
+                           "output: {frames: 500}\n"
+                           "stages:\n"
+                           "  - start\n"
+                           "  - plane: {name: gate, at: [-0.1, 0, 0], facing: x}\n"
+                           "  - move: {wall: gate, velocity: [0, 0, 0.5]}\n"
+                           "  - sink: {name: drained, from: [-1, -1, -1], to: [1, 1, 0]}\n"
+                           "  - rain: {from: [0, 0, 0.1], to: [0.2, 0.2, 0.2], count: 600, over: 0.3}\n";
+
+typedef struct planned {
+    clv_model *model;
+    clv_study study;
+    clv_comparison notes;
+} planned;
+
+static const clv_case *plan(planned *rain, clv_engine_id engine) {
+    clv_study_options options = {.seeds = 1, .threads = 1};
+    options.engines[engine] = true;
+    *rain = (planned){.model = model_of(RAIN)};
+    assert_succeeds(clv_study_plan(rain->model, &options, NULL, &rain->study, &rain->notes, &error));
+    return &rain->study.jobs[0].run;
+}
+
+static void forget(planned *rain) {
+    clv_comparison_free(&rain->notes);
+    clv_study_free(&rain->study);
+    clv_model_destroy(rain->model);
+}
+
+static void assert_sample_is_the_present(const clv_simulation_run *run) {
+    const clv_snapshot *sample = &run->engine.sample;
+    clv_snapshot copy = {0};
+    assert_succeeds(clv_engine_copy_grains(&run->engine, &copy, &error));
+    assert_null(sample->grains);
+    assert_int_equal(sample->grain_count, run->state.grains_added - run->state.grains_sunk);
+    double mass = 0;
+    for (size_t i = 0; i < sample->grain_count; i++) {
+        const clv_grain grain = clv_grain_at(sample, i);
+        assert_true(i == 0 || grain.id > copy.grains[i - 1].id);
+        assert_int_equal(clv_grain_index(sample, grain.id), i);
+        mass += grain.mass;
+    }
+    assert_near(run->engine.motion.mass, mass, 1e-12);
+    assert_near(clv_wall_pose_now(run, 0).origin.z, 0.5 * (double)run->state.total_steps * run->engine.dt,
+                1e-9);
+    clv_snapshot_free(&copy);
+}
+
+TEST(a_sample_reads_grains_in_id_order_and_walls_where_they_are) {
+    const clv_engine_id engines[] = {CLV_BULLET, CLV_DEM};
+    for (size_t i = 0; i < 2; i++) {
+        planned rain;
+        clv_run_result result;
+        clv_simulation_run run;
+        assert_succeeds(clv_run_begin(plan(&rain, engines[i]), &result, NULL, &run, &error));
+        while (!clv_run_is_done(&run)) {
+            assert_succeeds(clv_run_proceed(&run, &error) && clv_take_sample(&run, &error));
+            if (run.state.total_steps > 0) {
+                assert_sample_is_the_present(&run);
+            }
+        }
+        assert_true(run.state.grains_sunk > 100);
+        clv_run_free(&run);
+        clv_run_result_free(&result);
+        forget(&rain);
+    }
+}
+
+TEST(a_sink_costs_the_replay_no_frame) {
+    planned rain;
+    clv_run_result result;
+    assert_succeeds(clv_run_case(plan(&rain, CLV_DEM), NULL, &result, NULL, &error));
+    assert_int_equal(result.record.replay.frame_count, result.series.count);
+    clv_run_result_free(&result);
+    forget(&rain);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_sample_reads_grains_in_id_order_and_walls_where_they_are),
+        cmocka_unit_test(a_sink_costs_the_replay_no_frame),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
