@@ -1,4 +1,4 @@
-/* Stand-ins for real scans. With `--table FOLDER` this program prints the table of docs/stand-ins.md instead.
+/* Stand-ins for real scans. With `--table FOLDER` this program prints the table of docs/shapes.md instead.
  */
 #include <stdio.h>
 #include <string.h>
