@@ -2,6 +2,6 @@
 #pragma once
 
 #include "shape/shape.h"
-#include "shim/shim.h"
+#include "shim/adapter/shim.h"
 
 bool clv_bullet_add_shape(clv_shim *shim, const clv_shape *shape, clv_error *error);

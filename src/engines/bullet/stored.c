@@ -3,7 +3,7 @@
 
 #include "engine/stored_walls.h"
 #include "engines/bullet/state.h"
-#include "shim/state.h"
+#include "shim/checkpoint/state.h"
 
 /* What a file has in common with the world that it was saved in. */
 typedef struct setting {

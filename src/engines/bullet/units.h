@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "base/vector.h"
-#include "shim/shim.h"
+#include "shim/adapter/shim.h"
 
 typedef struct clv_bullet_units {
     double length, mass, time;

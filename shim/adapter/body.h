@@ -1,0 +1,92 @@
+/* A grain or a wall: Bullet's rigid body, and what the shim keeps beside it. */
+#pragma once
+
+#include <BulletCollision/BroadphaseCollision/btDbvt.h>
+#include <BulletCollision/CollisionShapes/btEmptyShape.h>
+#include <BulletDynamics/Dynamics/btRigidBody.h>
+
+#include "shim/collision/geometry.h"
+
+namespace clv {
+
+struct Body;
+
+/* The shape that Bullet sees where the shim finds the contacts. It gives the broadphase a tight box. */
+class Outline : public btEmptyShape {
+public:
+    static constexpr int TYPE = CUSTOM_CONCAVE_SHAPE_TYPE;
+
+    explicit Outline(const Body &body) : body_(body) {
+        m_shapeType = TYPE;
+    }
+    void getAabb(const btTransform &pose, btVector3 &low, btVector3 &high) const override;
+
+private:
+    const Body &body_;
+};
+
+struct Body : btRigidBody {
+    /* Upper bounds on the motion of the outline, by which work on distant pairs is put off. */
+    btVector3 moved = {0, 0, 0}; /* in the last step */
+    double swung = 0;            /* by turning in the last step */
+    double swinging = 0;         /* by turning in the coming step */
+    double lookahead = 0;        /* in all in the coming step */
+    double swung_in_box = 0;     /* by turning since the broadphase's box was drawn */
+
+    const Geometry *geometry = nullptr; /* null for a wall */
+    double size = BT_LARGE_FLOAT;
+    uint32_t material;
+    int32_t slot = STILL; /* in the solver */
+
+    btVector3 velocity_before = {0, 0, 0}, spin_before = {0, 0, 0}; /* as the step began */
+    size_t number;                                                  /* a grain's, or a wall's id */
+    btDbvtAabbMm room = no_room();                                  /* that this box leaves the centre */
+    bool leaving = false;
+    Outline outline{*this};
+    btTransform met_pose = btTransform::getIdentity(); /* in the stock solver's last narrowphase */
+
+    Body(const clv_shim_grain &grain, const Geometry &shape, size_t grain_number);
+
+    static btDbvtAabbMm no_room() {
+        return btDbvtAabbMm::FromMM({1, 1, 1}, {0, 0, 0});
+    }
+    void take_number(size_t grain_number) {
+        number = grain_number;
+        slot = getInvMass() > 0 ? static_cast<int32_t>(grain_number + 1) : STILL;
+    }
+    bool is_wall() const {
+        return geometry == nullptr;
+    }
+    /* Notes how far the present velocities would move the outline. */
+    void bound_motion() {
+        swinging = is_wall() ? 0 : getAngularVelocity().length() * geometry->swing * size;
+        lookahead = getLinearVelocity().length() + swinging;
+    }
+    bool is_free() const {
+        return slot != STILL;
+    }
+    const btVector3 &position() const {
+        return getWorldTransform().getOrigin();
+    }
+
+    btVector3 velocity_at(const btVector3 &point) const {
+        return getVelocityInLocalPoint(point - position());
+    }
+    btVector3 velocity_before_at(const btVector3 &arm) const {
+        return velocity_before + spin_before.cross(arm);
+    }
+
+    /* From the geometry's coordinates to the world's. */
+    btTransform place() const {
+        return btTransform(getWorldTransform().getBasis() * size, position());
+    }
+
+protected:
+    explicit Body(const clv_shim_wall &description);
+};
+
+inline const Body &body_of(const btCollisionObject *object) {
+    return *static_cast<const Body *>(object);
+}
+
+} // namespace clv

@@ -1,0 +1,328 @@
+/* Bullet's world with the shim's boxes, narrowphase, solver and rotation in place of its own. */
+#include <cmath>
+#include <utility>
+
+#include <BulletCollision/BroadphaseCollision/btCollisionAlgorithm.h>
+
+#include "shim/adapter/parallel.h"
+#include "shim/adapter/world.h"
+#include "shim/collision/pair.h"
+#include "shim/solver/solver.h"
+
+namespace clv {
+namespace {
+
+constexpr double LEAST_RANGE = 0.01; /* of the smaller size: gaps below it always reach the solver */
+constexpr double DEFLECTION = 0.25;  /* the share of its speed that a box allows for in any direction */
+constexpr double BOX_SKIN = 0.04;    /* of the size */
+constexpr double BOX_STEPS = 4;      /* that a box lasts at the body's present speed */
+
+constexpr int MOST_LOOKS = 3;       /* ahead in one step */
+constexpr double LOOK_AGAIN = 0.04; /* after foreseeing an overlap of this share of the smaller size */
+
+/* Bullet's pair cache owns these. They are run in parallel, and so not through its serial entry points. */
+struct PairAlgorithm : btCollisionAlgorithm {
+    PairAlgorithm(const Body &one, const Body &other) : pair(one, other) {}
+    void processCollision(const btCollisionObjectWrapper *, const btCollisionObjectWrapper *,
+                          const btDispatcherInfo &, btManifoldResult *) override {}
+    btScalar calculateTimeOfImpact(btCollisionObject *, btCollisionObject *, const btDispatcherInfo &,
+                                   btManifoldResult *) override {
+        return 1;
+    }
+    void getAllContactManifolds(btManifoldArray &) override {}
+
+    Pair pair;
+};
+
+Pair &pair_at(btBroadphasePairArray &pairs, size_t index) {
+    return static_cast<PairAlgorithm *>(pairs[static_cast<int>(index)].m_algorithm)->pair;
+}
+
+btDbvtAabbMm path(const btVector3 &start, const btVector3 &travel, double width) {
+    btDbvtAabbMm box = btDbvtAabbMm::FromCR(start, width);
+    box.SignedExpand(travel);
+    return box;
+}
+
+/* Cayley's rotation: about `spin`, by its length to second order. */
+btQuaternion turn_by(const btVector3 &spin) {
+    return btQuaternion(spin.x() / 2, spin.y() / 2, spin.z() / 2, 1).normalized();
+}
+
+/* Euler's equations by the implicit midpoint rule, which keeps both energy and angular momentum.
+ * `momentum` is in the body's frame, and `response` is the inverse inertia times the time to cover. */
+btQuaternion tumble(btVector3 &momentum, const btVector3 &response) {
+    constexpr int MOST_ITERATIONS = 30;
+    constexpr double TOLERANCE = 1e-13;
+    btVector3 middle = momentum;
+    for (int i = 0; i < MOST_ITERATIONS; i++) {
+        const btVector3 better = momentum + middle.cross(middle * response) / 2;
+        const bool converged = better.distance2(middle) <= TOLERANCE * TOLERANCE * momentum.length2();
+        middle = better;
+        if (converged) {
+            break;
+        }
+    }
+    const btQuaternion turn = turn_by(middle * response);
+    momentum = quatRotate(turn.inverse(), momentum);
+    return turn;
+}
+
+void move(Body &grain) {
+    constexpr double LARGEST_TURN = 0.2; /* radians at once */
+    constexpr double MOST_TURNS = 1000;
+    const btVector3 &inverse_inertia = grain.getInvInertiaDiagLocal();
+    const btMatrix3x3 basis = grain.getWorldTransform().getBasis();
+    btVector3 momentum = grain.getAngularVelocity() * basis / inverse_inertia;
+    const double fastest = momentum.length() * inverse_inertia[inverse_inertia.maxAxis()];
+    const int turns = 1 + static_cast<int>(std::fmin(fastest / LARGEST_TURN, MOST_TURNS));
+    btQuaternion turn = turn_by(grain.getTurnVelocity() * basis);
+    for (int i = 0; i < turns; i++) {
+        turn *= tumble(momentum, inverse_inertia / turns);
+    }
+    grain.moved = grain.getLinearVelocity() + grain.getPushVelocity();
+    grain.swung = 2 * btVector3(turn.x(), turn.y(), turn.z()).length() * grain.geometry->swing * grain.size;
+    const btTransform pose((grain.getOrientation() * turn).normalized(), grain.position() + grain.moved);
+    grain.setAngularVelocity(pose.getBasis() * (momentum * inverse_inertia));
+    grain.setCenterOfMassTransform(pose);
+}
+
+/* A body's bounds of motion where they matter to one grain. */
+struct Passing {
+    btVector3 velocity, moved;
+    double swinging, swung, lookahead;
+};
+
+Passing passing(const Body &body, const Body &grain) {
+    if (!body.is_wall() || (!wall_of(body).turns() && wall_of(body).turned == 0)) {
+        return {body.getLinearVelocity(), body.moved, body.swinging, body.swung, body.lookahead};
+    }
+    const Wall &wall = wall_of(body);
+    const double reach = grain.geometry->reach * grain.size;
+    const btVector3 velocity = wall.velocity_at(grain.position());
+    const double swinging = wall.getAngularVelocity().length() * reach;
+    return {velocity, wall.moved_at(grain.position()), swinging, wall.turned * reach,
+            velocity.length() + swinging};
+}
+
+class ConeWorld : public World {
+public:
+    explicit ConeWorld(Scene &scene) : World(scene, sizeof(PairAlgorithm)), solver_(scene) {}
+
+private:
+    struct alignas(64) Block {
+        Collector collector;
+        std::vector<Touch> touches;
+        double deepest = 0;
+    };
+
+    btCollisionShape *shape_for(Body &body) override {
+        return &body.outline;
+    }
+
+    /* Nothing sleeps, and the solver adds gravity, so islands, forces and motion states are left out. */
+    int stepSimulation(btScalar step, int, btScalar) override {
+        fall_ = m_gravity.length();
+        updateAabbs();
+        computeOverlappingPairs();
+        find_contacts();
+        contacts_ = std::vector<Contact>(); /* after a load, the touches had these until now */
+        solve();
+        scene_.take_tally();
+        integrateTransforms(step);
+        return 1;
+    }
+
+    /* Bullet moves a box that has lasted two steps to a second tree, which doubles every search. Holding its
+     * stage still keeps all in one. */
+    void computeOverlappingPairs() override {
+        World::computeOverlappingPairs();
+        broadphase.m_stageCurrent = 0;
+    }
+
+    void updateAabbs() override {
+        for (int i = 0; i < m_collisionObjects.size(); i++) {
+            update_box(*static_cast<Body *>(m_collisionObjects[i]));
+        }
+    }
+
+    /* A box is drawn out along the body's path, and renewed only when the body could leave it in the step. */
+    void update_box(Body &body) {
+        const double size = body.is_wall() ? 0 : body.size;
+        const btVector3 &velocity = body.getLinearVelocity();
+        body.bound_motion();
+        body.swung_in_box += body.swung;
+        const double sideways = body.swinging + DEFLECTION * velocity.length() + fall_ + LEAST_RANGE * size;
+        if (body.room.Contain(path(body.position(), velocity, sideways + body.swung_in_box))) {
+            return;
+        }
+        /* A turning wall is paired with every grain once, and each pair's odometer puts off the work. */
+        const double skin = body.is_wall() && wall_of(body).turns() ? FAR : BOX_SKIN * size;
+        body.room = path(body.position(), velocity * BOX_STEPS, sideways + body.swinging + skin);
+        body.swung_in_box = 0;
+        btVector3 low;
+        btVector3 high;
+        body.getAabb(low, high);
+        broadphase.setAabbForceUpdate(body.getBroadphaseHandle(), low + body.room.Mins() - body.position(),
+                                      high + body.room.Maxs() - body.position(), &dispatcher);
+    }
+
+    /* Bullet's pool of algorithms has no lock, so this comes before the threads. */
+    void give_algorithm(btBroadphasePair &pair) {
+        void *memory = dispatcher.allocateCollisionAlgorithm(sizeof(PairAlgorithm));
+        if (!memory) {
+            throw std::bad_alloc();
+        }
+        pair.m_algorithm = new (memory) PairAlgorithm(body_of(pair.m_pProxy0), body_of(pair.m_pProxy1));
+    }
+
+    /* The range allows for either body being stopped dead by a third in the coming step. */
+    void update(Pair &pair, Collector &collector) const {
+        const Body &a = *pair.a;
+        const Passing b = passing(*pair.b, a);
+        const double closing = a.getLinearVelocity().distance(b.velocity) + a.swinging + b.swinging;
+        const double range = btMax(closing, btMax(a.lookahead, b.lookahead)) + fall_ +
+                             LEAST_RANGE * btMin(a.size, pair.b->size);
+        pair.update(range, a.moved.distance(b.moved) + a.swung + b.swung, collector);
+    }
+
+    void find_contacts() {
+        btBroadphasePairArray &pairs = getPairCache()->getOverlappingPairArray();
+        for (int i = 0; i < pairs.size(); i++) {
+            if (!pairs[i].m_algorithm) {
+                give_algorithm(pairs[i]);
+            }
+        }
+        while (blocks_.size() < block_count(pairs.size())) {
+            blocks_.push_back({Collector(scene_.kernels), {}});
+        }
+        visit_pairs([&](Pair &pair, Block &block) { update(pair, block.collector); });
+    }
+
+    template <class Visit> void visit_pairs(const Visit &visit) {
+        btBroadphasePairArray &pairs = getPairCache()->getOverlappingPairArray();
+        run_blocks(pairs.size(), scene_.settings.threads, [&](size_t block, size_t i) {
+            const size_t last = btMin((block + 1) * BLOCK, static_cast<size_t>(pairs.size())) - 1;
+            prefetch(&pair_at(pairs, btMin(i + 2 * PREFETCH_AHEAD, last)), sizeof(Pair));
+            pair_at(pairs, btMin(i + PREFETCH_AHEAD, last)).prefetch();
+            Pair &pair = pair_at(pairs, i);
+            visit(pair, blocks_[block]);
+            for (Contact &contact : pair.contacts) {
+                blocks_[block].touches.push_back({&contact, pair.a, pair.b});
+            }
+        });
+        scene_.touches.clear();
+        for (Block &block : blocks_) {
+            scene_.touches.insert(scene_.touches.end(), block.touches.begin(), block.touches.end());
+            block.touches.clear();
+        }
+    }
+
+    /* A polyhedron that turns on one contact can drive a corner into its neighbour within the step. So a
+     * first share of the passes predicts the motion, and the rest run with the points that it would bring. */
+    void solve() {
+        int passes = scene_.settings.iterations;
+        const int predicting = passes / (MOST_LOOKS + 1);
+        solver_.start();
+        for (int look = 0; look < MOST_LOOKS; look++) {
+            solver_.iterate(predicting);
+            passes -= predicting;
+            if (!polyhedra_are_turning()) {
+                break;
+            }
+            solver_.store_impulses();
+            const double deepest = look_ahead();
+            solver_.start();
+            if (deepest < LOOK_AGAIN) {
+                break;
+            }
+        }
+        solver_.iterate(passes);
+        solver_.store_impulses();
+        solver_.push_apart();
+    }
+
+    bool polyhedra_are_turning() {
+        bool turning = false;
+        for (Body &grain : scene_.grains) {
+            if (grain.geometry->kind != Geometry::SPHERES) {
+                grain.bound_motion();
+                turning = turning || grain.swinging > 2 * FORESEEN_DEPTH * grain.size;
+            }
+        }
+        return turning;
+    }
+
+    /* Returns the deepest overlap that it foresaw. */
+    double look_ahead() {
+        poses_.resize(m_collisionObjects.size());
+        for (int i = 0; i < m_collisionObjects.size(); i++) {
+            Body &body = *static_cast<Body *>(m_collisionObjects[i]);
+            poses_[i] = body.getWorldTransform();
+            body.setWorldTransform(
+                btTransform(btMatrix3x3(turn_by(body.getAngularVelocity())) * poses_[i].getBasis(),
+                            body.position() + travel_of(body)));
+        }
+        visit_pairs([](Pair &pair, Block &block) {
+            block.deepest = btMax(block.deepest, pair.look_ahead(block.collector));
+        });
+        for (int i = 0; i < m_collisionObjects.size(); i++) {
+            m_collisionObjects[i]->setWorldTransform(poses_[i]);
+        }
+        double deepest = 0;
+        for (Block &block : blocks_) {
+            deepest = btMax(deepest, std::exchange(block.deepest, 0));
+        }
+        return deepest;
+    }
+
+    void integrateTransforms(btScalar) override {
+        run_blocks(scene_.grains.size(), scene_.settings.threads, [&](size_t, size_t i) {
+            if (scene_.grains[i].is_free()) {
+                move(scene_.grains[i]);
+            }
+        });
+    }
+
+    void save_narrowphase(const Roll &, clv_shim_state &state) override {
+        btBroadphasePairArray &pairs = getPairCache()->getOverlappingPairArray();
+        std::vector<clv_shim_near_row> near;
+        for (size_t i = 0; i < state.pairs.count; i++) {
+            if (state.pairs.rows[i].met) {
+                pair_at(pairs, i).save(state.pairs.rows[i], near);
+            }
+        }
+        fill(state.near, near);
+    }
+
+    void load_narrowphase(const Roll &roll, const clv_shim_state &state) override {
+        btBroadphasePairArray &pairs = getPairCache()->getOverlappingPairArray();
+        Reader near(state.near.rows, state.near.count);
+        for (int i = 0; i < pairs.size(); i++) {
+            if (state.pairs.rows[i].met) {
+                give_algorithm(pairs[i]);
+                pair_at(pairs, i).load(state.pairs.rows[i], near);
+            }
+        }
+        for (size_t i = 0; i < state.contacts.count; i++) {
+            const clv_shim_contact_row &row = state.contacts.rows[i];
+            const btBroadphasePair *found = getPairCache()->findPair(roll[row.a].getBroadphaseHandle(),
+                                                                     roll[row.b].getBroadphaseHandle());
+            require(found && found->m_algorithm, "a contact between bodies that are not near each other");
+            static_cast<PairAlgorithm *>(found->m_algorithm)->pair.contacts.push_back(contacts_[i]);
+        }
+    }
+
+    Solver solver_;
+    double fall_ = 0; /* what gravity adds to a step's travel */
+    std::vector<Block> blocks_;
+    std::vector<btTransform> poses_;
+};
+
+} // namespace
+
+std::shared_ptr<World> make_cone_world(Scene &scene) {
+    return std::make_shared<ConeWorld>(scene);
+}
+
+} // namespace clv

@@ -1,0 +1,90 @@
+#include "shim/adapter/world.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace clv {
+namespace {
+
+btDefaultCollisionConstructionInfo pools_for(size_t algorithm_size) {
+    btDefaultCollisionConstructionInfo pools;
+    pools.m_customCollisionAlgorithmMaxElementSize = static_cast<int>(algorithm_size);
+    return pools;
+}
+
+struct RemoveEveryPair : btOverlapCallback {
+    bool processOverlap(btBroadphasePair &) override {
+        return true;
+    }
+};
+
+struct RemovePairsOfLeavers : btOverlapCallback {
+    bool processOverlap(btBroadphasePair &pair) override {
+        return body_of(pair.m_pProxy0).leaving || body_of(pair.m_pProxy1).leaving;
+    }
+};
+
+} // namespace
+
+WorldParts::WorldParts(size_t algorithm_size)
+    : configuration(pools_for(algorithm_size)), dispatcher(&configuration) {}
+
+World::World(Scene &scene, size_t algorithm_size)
+    : WorldParts(algorithm_size), btDiscreteDynamicsWorld(&dispatcher, &broadphase, nullptr, &configuration),
+      scene_(scene) {
+    m_gravity = to_bullet(scene.settings.gravity);
+}
+
+/* Bullet would search all pairs once for every body that it lets go. */
+World::~World() {
+    remove_every_pair();
+}
+
+void World::remove_every_pair() {
+    RemoveEveryPair remove_all;
+    broadphase.getOverlappingPairCache()->processAllOverlappingPairs(&remove_all, &dispatcher);
+}
+
+void World::add(Body &body) {
+    body.setCollisionShape(shape_for(body));
+    addRigidBody(&body);
+}
+
+void World::forget_touches_of_leavers() {
+    std::vector<Touch> &touches = scene_.touches;
+    touches.erase(std::remove_if(touches.begin(), touches.end(),
+                                 [](const Touch &touch) { return touch.a->leaving || touch.b->leaving; }),
+                  touches.end());
+}
+
+void World::remove(Wall &wall) {
+    wall.leaving = true;
+    forget_touches_of_leavers();
+    removeRigidBody(&wall);
+}
+
+/* One search removes the pairs of all. Bullet, which would search twice for each, is shown an empty cache. */
+void World::remove_leaving_grains() {
+    forget_touches_of_leavers();
+    RemovePairsOfLeavers remove_pairs;
+    getPairCache()->processAllOverlappingPairs(&remove_pairs, &dispatcher);
+    btNullPairCache empty;
+    btOverlappingPairCache *pairs = std::exchange(broadphase.m_paircache, &empty);
+    for (Body &grain : scene_.grains) {
+        if (grain.leaving) {
+            removeRigidBody(&grain);
+        }
+    }
+    broadphase.m_paircache = pairs;
+    scene_.grains.close_ranks();
+}
+
+void World::step() {
+    const double damped = scene_.damp();
+    scene_.note_velocities();
+    stepSimulation(1, 0);
+    scene_.tally.dissipated += damped;
+    scene_.move_walls();
+}
+
+} // namespace clv

@@ -1,0 +1,67 @@
+/* Bullet's world, as the base of the two ways of stepping a scene. */
+#pragma once
+
+#include <memory>
+
+#include <BulletCollision/BroadphaseCollision/btDbvtBroadphase.h>
+#include <BulletCollision/CollisionDispatch/btDefaultCollisionConfiguration.h>
+#include <BulletDynamics/Dynamics/btDiscreteDynamicsWorld.h>
+
+#include "shim/checkpoint/tables.h"
+
+namespace clv {
+
+inline const Body &body_of(const btBroadphaseProxy *proxy) {
+    return body_of(static_cast<const btCollisionObject *>(proxy->m_clientObject));
+}
+
+/* What Bullet's world borrows, and so must be made before it and outlive it. */
+struct WorldParts {
+    explicit WorldParts(size_t algorithm_size);
+
+    btDefaultCollisionConfiguration configuration;
+    btCollisionDispatcher dispatcher;
+    btDbvtBroadphase broadphase;
+    std::vector<std::shared_ptr<void>> shape_storage;
+};
+
+class World : protected WorldParts, public btDiscreteDynamicsWorld {
+public:
+    World(Scene &scene, size_t algorithm_size);
+    ~World() override;
+
+    void add(Body &body);
+    void remove(Wall &wall);
+    void remove_leaving_grains();
+    void step();
+
+    /* As in state.h. Saving changes nothing. */
+    void save(clv_shim_state &state);
+    void load(const clv_shim_state &state);
+
+protected:
+    virtual btCollisionShape *shape_for(Body &body) = 0;
+
+    /* What the pairs know. The rest of the state is there by then, and in loading so are the touches. */
+    virtual void save_narrowphase(const Roll &roll, clv_shim_state &state) = 0;
+    virtual void load_narrowphase(const Roll &roll, const clv_shim_state &state) = 0;
+
+    /* Walls are given their velocities; Bullet would derive them from their poses. */
+    void saveKinematicState(btScalar) override {}
+
+    Scene &scene_;
+    std::vector<Contact> contacts_; /* those of the touches that no pair holds */
+
+private:
+    void remove_every_pair();
+    void load_order(const Roll &roll, const clv_shim_state &state);
+    void load_pairs(const Roll &roll, const clv_shim_state &state);
+    void load_touches(const Roll &roll, const clv_shim_state &state);
+    void forget_touches_of_leavers();
+};
+
+/* Shared pointers, because make_shared passes by Bullet's operator new, which fails without throwing. */
+std::shared_ptr<World> make_cone_world(Scene &scene);
+std::shared_ptr<World> make_stock_world(Scene &scene);
+
+} // namespace clv

@@ -1,0 +1,16 @@
+/* The boxes, trees and counters of Bullet's broadphase, which decide the order in which pairs come and go. */
+#pragma once
+
+#include <BulletCollision/BroadphaseCollision/btDbvtBroadphase.h>
+
+#include "shim/checkpoint/tables.h"
+
+namespace clv {
+
+/* The rows of the bodies must be there. */
+void save_broadphase(const btDbvtBroadphase &broadphase, const Roll &roll, clv_shim_state &state);
+
+/* Into one that has just been given the bodies, and has no pairs. */
+void load_broadphase(btDbvtBroadphase &broadphase, const Roll &roll, const clv_shim_state &state);
+
+} // namespace clv

@@ -1,0 +1,118 @@
+#include "shim/collision/collector.h"
+
+#include <algorithm>
+
+namespace clv {
+namespace {
+
+constexpr double SPACING = 0.02; /* of the smaller size: closer points are one. Bullet's breaking threshold */
+constexpr double SAME_WAY = 0.9; /* the cosine between normals that can belong to one contact */
+constexpr int MOST_PATCH_POINTS = 6;
+
+Contact unloaded(const btVector3 &arm, const btVector3 &normal, double gap) {
+    const btVector3 zero(0, 0, 0);
+    return {arm, normal, gap, 0, 0, zero, zero, NO_PATCH, zero, zero};
+}
+
+} // namespace
+
+void Collector::begin(const Body &first, const Body &second, double gap_range) {
+    a = &first;
+    b = &second;
+    range = gap_range;
+    fresh_.clear();
+    patches_.clear();
+}
+
+double Collector::spacing() const {
+    return SPACING * btMin(a->size, b->size);
+}
+
+void Collector::add_point(const btVector3 &on_a, const btVector3 &normal, double gap) {
+    if (gap <= range) {
+        fresh_.push_back(unloaded(on_a - a->position(), normal, gap));
+    }
+}
+
+Contact *Collector::twin_of(const btVector3 &arm, const btVector3 &normal) {
+    const double limit = spacing() * spacing();
+    for (Contact &contact : fresh_) {
+        if (contact.arm.distance2(arm) < limit && contact.normal.dot(normal) > SAME_WAY) {
+            return &contact;
+        }
+    }
+    return nullptr;
+}
+
+void Collector::add_patch(uint64_t patch, const Closest &closest, double radius_a, double radius_b) {
+    patches_.push_back({patch, closest.normal, radius_a, radius_b, 1});
+    const btVector3 arm = closest.core_a - closest.normal * radius_a - a->position();
+    Contact contact = unloaded(arm, closest.normal, closest.gap);
+    contact.patch = patch;
+    contact.anchor_a = a->getWorldTransform().invXform(closest.core_a);
+    contact.anchor_b = b->getWorldTransform().invXform(closest.core_b);
+    Contact *twin = twin_of(arm, closest.normal);
+    if (!twin) {
+        fresh_.push_back(contact);
+    } else if (contact.gap < twin->gap) {
+        *twin = contact;
+    }
+}
+
+/* Convex pieces touch in one plane, so a kept point takes the normal of the newest. */
+void Collector::keep(const Contact &old) {
+    const auto patch =
+        std::find_if(patches_.begin(), patches_.end(), [&](const Patch &p) { return p.key == old.patch; });
+    if (patch == patches_.end() || patch->points == MOST_PATCH_POINTS) {
+        return;
+    }
+    const btVector3 core_a = a->getWorldTransform()(old.anchor_a);
+    const btVector3 offset = core_a - b->getWorldTransform()(old.anchor_b);
+    const double height = offset.dot(patch->normal);
+    const double gap = height - patch->radius_a - patch->radius_b;
+    const btVector3 arm = core_a - patch->normal * patch->radius_a - a->position();
+    const bool slid_off = offset.length2() - height * height > spacing() * spacing();
+    if (gap > range || slid_off || twin_of(arm, patch->normal)) {
+        return;
+    }
+    Contact contact = unloaded(arm, patch->normal, gap);
+    contact.patch = old.patch;
+    contact.anchor_a = old.anchor_a;
+    contact.anchor_b = old.anchor_b;
+    fresh_.push_back(contact);
+    patch->points++;
+}
+
+/* Matching by place lets a load pass from one feature, piece or triangle to the next. */
+void Collector::inherit(const Contact &old, double reach) {
+    Contact *heir = nullptr;
+    double nearest = reach * reach;
+    for (Contact &contact : fresh_) {
+        const double distance = contact.arm.distance2(old.arm);
+        if (distance < nearest && contact.normal.dot(old.normal) > 0) {
+            nearest = distance;
+            heir = &contact;
+        }
+    }
+    if (heir) {
+        heir->impulse += old.impulse;
+        heir->rolling += old.rolling;
+        heir->rebound = btMax(heir->rebound, old.next_rebound);
+    }
+}
+
+void Collector::finish(std::vector<Contact> &contacts, double motion) {
+    if (!patches_.empty()) {
+        for (const Contact &old : contacts) {
+            keep(old);
+        }
+    }
+    for (const Contact &old : contacts) {
+        if (old.impulse.length2() > 0) {
+            inherit(old, 5 * spacing() + 2 * motion);
+        }
+    }
+    contacts = fresh_;
+}
+
+} // namespace clv

@@ -1,0 +1,58 @@
+/* A point at which two bodies touch, or could within a step. Body a is always a free grain. */
+#pragma once
+
+#include "shim/adapter/body.h"
+
+namespace clv {
+
+constexpr uint64_t NO_PATCH = UINT64_MAX;
+
+struct Contact {
+    btVector3 arm;    /* from a's centre to the point on its surface */
+    btVector3 normal; /* from b towards a */
+    double gap;
+    double rebound; /* the speed of parting that the last step's impact has earned */
+    double next_rebound;
+    btVector3 impulse;            /* on a */
+    btVector3 rolling;            /* the angular impulse on a that resists rolling */
+    uint64_t patch;               /* the two convex pieces, if the point is to be kept from step to step */
+    btVector3 anchor_a, anchor_b; /* where it then lies on their cores, in each body's frame */
+};
+
+/* Large piles outgrow the cache, and neither pairs nor contacts are visited in the order of memory. */
+constexpr size_t PREFETCH_AHEAD = 8;
+
+inline void prefetch(const void *start, size_t bytes) {
+    constexpr size_t CACHE_LINE = 64;
+    for (size_t offset = 0; offset < bytes; offset += CACHE_LINE) {
+        __builtin_prefetch(static_cast<const char *>(start) + offset);
+    }
+}
+
+struct Touch {
+    Contact *contact;
+    const Body *a, *b;
+
+    void prefetch() const {
+        clv::prefetch(contact, offsetof(Contact, anchor_a));
+        for (const Body *body : {a, b}) {
+            clv::prefetch(&body->position(), 1);
+            clv::prefetch(&body->getLinearVelocity(), 3 * sizeof(btVector3));
+            clv::prefetch(&body->geometry, 4 * sizeof(btVector3));
+        }
+    }
+    btVector3 arm_b() const {
+        return a->position() + contact->arm - contact->normal * contact->gap - b->position();
+    }
+    bool loaded() const {
+        return contact->impulse.dot(contact->normal) > 0;
+    }
+    double smaller_size() const {
+        return btMin(a->size, b->size);
+    }
+    double reduced_radius() const {
+        return b->is_wall() ? a->size / 2 : a->size * b->size / (a->size + b->size) / 2;
+    }
+};
+
+} // namespace clv

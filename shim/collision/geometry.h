@@ -1,0 +1,66 @@
+/* A grain's shape at size 1, which grains of every size share. */
+#pragma once
+
+#include <vector>
+
+#include <LinearMath/btTransform.h>
+
+#include "shim/adapter/shim.h"
+#include "shim/solver/kernels.h"
+
+namespace clv {
+
+inline btVector3 to_bullet(clv_shim_vec v) {
+    return {v.x, v.y, v.z};
+}
+
+inline clv_shim_vec from_bullet(const btVector3 &v) {
+    return {v.x(), v.y(), v.z()};
+}
+
+struct Ball {
+    btVector3 centre;
+    double radius;
+};
+
+/* A convex core, and all that lies within `radius` of it. */
+struct Piece {
+    std::vector<btVector3> vertices;
+    std::vector<VertexBlock> blocks; /* the vertices again, where they are many enough to vectorise */
+    double radius;
+    Ball bound;
+
+    /* Of a triangle; zero if it has no area. */
+    btVector3 outward() const {
+        const btVector3 normal = (vertices[1] - vertices[0]).cross(vertices[2] - vertices[0]);
+        return normal.length2() > 0 ? normal.normalized() : normal;
+    }
+};
+
+struct Geometry {
+    enum Kind { SPHERES, HULLS, SURFACE };
+
+    Kind kind;
+    std::vector<Piece> pieces; /* a surface has one for each triangle */
+    std::vector<Ball> balls;   /* every vertex once, with its piece's radius */
+    double reach = 0;
+    double swing = 0; /* the furthest that a turn of one radian moves the outline */
+
+    std::vector<int> corners;                 /* of a surface's triangles, as indices of balls */
+    std::vector<std::vector<int>> neighbours; /* of a surface's vertices */
+
+    /* For each ball, a point deep in the solid that it is joined to by a straight line within the solid. */
+    std::vector<btVector3> roots;
+
+    explicit Geometry(const clv_shim_shape &shape);
+
+    /* Only sheets need them, and a surface's cost its vertices times its triangles. */
+    void find_roots();
+
+    /* Whether the surface as a whole, and not just this piece, faces along `direction` where the piece
+     * reaches furthest. An edge or corner that a neighbouring triangle shelters would trip a sliding grain.
+     */
+    bool faces(size_t piece, const btVector3 &direction) const;
+};
+
+} // namespace clv

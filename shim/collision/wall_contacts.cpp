@@ -1,0 +1,187 @@
+/* The contacts of a grain with an analytic wall.
+ *
+ * A plane, or the inside of a tube, can touch a polyhedron only at its vertices. The outside of a tube is a
+ * segment with a radius. A rim is neither convex nor concave: it is searched as narrow flat strips, and each
+ * point found is then moved to the true circle. */
+#include <cmath>
+
+#include "shim/adapter/wall.h"
+#include "shim/collision/collector.h"
+
+namespace clv {
+namespace {
+
+/* A tube's own frame, with z along its axis from one rim. */
+struct Tube {
+    btTransform frame;
+    double radius, length;
+
+    explicit Tube(const Wall &wall) : radius(wall.radius), length(wall.length) {
+        const btVector3 z = wall.own_axis;
+        btVector3 x;
+        btVector3 y;
+        btPlaneSpace1(z, x, y);
+        frame = wall.getWorldTransform() * btTransform(btMatrix3x3(x, y, z).transpose());
+    }
+
+    btVector3 nearest(const btVector3 &point) const {
+        return outward(point) * radius + btVector3(0, 0, btClamped(point.z(), 0.0, length));
+    }
+
+    static double from_axis(const btVector3 &point) {
+        return std::sqrt(point.x() * point.x() + point.y() * point.y());
+    }
+
+    static btVector3 outward(const btVector3 &point) {
+        const double distance = from_axis(point);
+        return distance > 0 ? btVector3(point.x() / distance, point.y() / distance, 0) : btVector3(1, 0, 0);
+    }
+};
+
+/* `inside` says that all centres belong inside, even one that has been pressed through the wall. */
+double collide_balls(Collector &collector, const Tube &tube, bool inside) {
+    const Body &grain = *collector.a;
+    const btTransform to_tube = tube.frame.inverseTimes(grain.place());
+    double least = BT_LARGE_FLOAT;
+    for (const Ball &ball : grain.geometry->balls) {
+        const btVector3 centre = to_tube(ball.centre);
+        const double radius = ball.radius * grain.size;
+        const double distance =
+            inside ? tube.radius - Tube::from_axis(centre) : centre.distance(tube.nearest(centre));
+        least = btMin(least, distance - radius);
+        if (distance - radius <= collector.range) {
+            const btVector3 normal =
+                inside || distance == 0 ? -Tube::outward(centre) : (centre - tube.nearest(centre)) / distance;
+            collector.add_point(tube.frame(centre - normal * radius), tube.frame.getBasis() * normal,
+                                distance - radius);
+        }
+    }
+    return least;
+}
+
+void collide_outside(Collector &collector, const Tube &tube, double low, double high) {
+    const btVector3 axis[] = {{0, 0, low}, {0, 0, high}};
+    search_pieces(
+        collector, {axis, 2, nullptr, tube.frame, tube.radius},
+        [&](const Piece &, const btVector3 &point) { return Tube::from_axis(point) - tube.radius; },
+        [&](size_t piece, const Closest &closest, double radius) {
+            collector.add_patch(patch_key(piece, UINT32_MAX), closest, radius, tube.radius);
+        });
+}
+
+/* A true contact has no normal along the circle. One that has is on a strip's side, where the wall goes on.
+ */
+bool move_to_circle(const Tube &tube, double strip_angle, double radius, Closest &closest) {
+    const btVector3 on_strip = tube.frame.invXform(closest.core_b);
+    const btVector3 along = tube.frame.getBasis() * btVector3(0, 0, 1).cross(Tube::outward(on_strip));
+    const double sideways = closest.normal.dot(along);
+    if (std::fabs(sideways) > 1.5 * strip_angle) {
+        return closest.gap < -radius; /* unless the strip cuts the core, which is no illusion */
+    }
+    closest.normal = (closest.normal - along * sideways).normalized();
+    closest.core_b = tube.frame(tube.nearest(on_strip));
+    closest.gap = closest.normal.dot(closest.core_a - closest.core_b) - radius;
+    return true;
+}
+
+void collide_strip(Collector &collector, const Tube &tube, long strip, double angle, double low,
+                   double high) {
+    const double start = static_cast<double>(strip) * angle;
+    const btVector3 from = btVector3(std::cos(start), std::sin(start), 0) * tube.radius;
+    const btVector3 to = btVector3(std::cos(start + angle), std::sin(start + angle), 0) * tube.radius;
+    const btVector3 bottom(0, 0, low);
+    const btVector3 top(0, 0, high);
+    const btVector3 corners[] = {from + bottom, to + bottom, from + top, to + top};
+    search_pieces(
+        collector, {corners, 4, nullptr, tube.frame, 0},
+        [&](const Piece &, const btVector3 &point) {
+            return point.distance(from + btVector3(0, 0, btClamped(point.z(), low, high))) -
+                   angle * tube.radius;
+        },
+        [&](size_t piece, Closest closest, double radius) {
+            if (move_to_circle(tube, angle, radius, closest)) {
+                collector.add_patch(patch_key(piece, strip), closest, radius, 0);
+            }
+        });
+}
+
+void collide_rim(Collector &collector, const Tube &tube, const btVector3 &centre, double reach) {
+    constexpr double SAG = 5e-4; /* of a strip from the circle, over the grain's size */
+    const double widest = btMin(std::sqrt(8 * SAG * collector.a->size / tube.radius), 0.2);
+    const long strips = std::lround(std::ceil(SIMD_2_PI / widest));
+    const double angle = SIMD_2_PI / static_cast<double>(strips);
+    const double from_axis = Tube::from_axis(centre);
+    const double spread = reach < from_axis ? std::asin(reach / from_axis) : SIMD_PI;
+    const double azimuth = std::atan2(centre.y(), centre.x()) + SIMD_2_PI;
+    const long first = std::lround(std::floor((azimuth - spread) / angle));
+    const long last = btMin(std::lround(std::floor((azimuth + spread) / angle)), first + strips - 1);
+    for (long strip = first; strip <= last; strip++) {
+        collide_strip(collector, tube, strip % strips, angle, btMax(centre.z() - reach, 0.0),
+                      btMin(centre.z() + reach, tube.length));
+    }
+}
+
+/* Whether the grain's core lies between the planes of the rims, or all but: a tube may stand on a floor. */
+bool between_rims(const Body &grain, const Tube &tube) {
+    const btTransform to_tube = tube.frame.inverseTimes(grain.place());
+    for (const Ball &ball : grain.geometry->balls) {
+        const double height = to_tube.getBasis()[2].dot(ball.centre) + to_tube.getOrigin().z();
+        const double allowance = ball.radius * grain.size;
+        if (height < -allowance || height > tube.length + allowance) {
+            return false;
+        }
+    }
+    return true;
+}
+
+double collide_with_plane(Collector &collector) {
+    const Body &grain = *collector.a;
+    const btVector3 normal = wall_of(*collector.b).axis();
+    const btTransform place = grain.place();
+    const btVector3 up = normal * place.getBasis();
+    const double height = normal.dot(grain.position() - collector.b->position());
+    double least = BT_LARGE_FLOAT;
+    for (const Ball &ball : grain.geometry->balls) {
+        const double radius = ball.radius * grain.size;
+        const double gap = height + up.dot(ball.centre) - radius;
+        least = btMin(least, gap);
+        if (gap <= collector.range) {
+            collector.add_point(place(ball.centre) - normal * radius, normal, gap);
+        }
+    }
+    return least;
+}
+
+double collide_with_tube(Collector &collector) {
+    const Body &grain = *collector.a;
+    const Tube tube(wall_of(*collector.b));
+    const btVector3 centre = tube.frame.invXform(grain.position());
+    const double reach = grain.geometry->reach * grain.size;
+    const double at_least = centre.distance(tube.nearest(centre)) - reach;
+    if (at_least > collector.range) {
+        return at_least;
+    }
+    if (grain.geometry->kind == Geometry::SPHERES) {
+        return collide_balls(collector, tube, false);
+    }
+    if (!between_rims(grain, tube)) {
+        collide_rim(collector, tube, centre, reach + collector.range);
+    } else if (Tube::from_axis(centre) < tube.radius) {
+        return collide_balls(collector, tube, true);
+    } else {
+        collide_outside(collector, tube, centre.z() - reach, centre.z() + reach);
+    }
+    return at_least;
+}
+
+} // namespace
+
+double collide_with_wall(Collector &collector) {
+    const Wall &wall = wall_of(*collector.b);
+    if (wall.sheet) {
+        return collide_with_sheet(collector);
+    }
+    return wall.kind == CLV_SHIM_PLANE ? collide_with_plane(collector) : collide_with_tube(collector);
+}
+
+} // namespace clv

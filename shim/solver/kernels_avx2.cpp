@@ -1,0 +1,64 @@
+/* The kernels on eight lanes. Each half of a register is shuffled as the portable path shuffles its four. */
+#include <immintrin.h>
+
+#include "shim/solver/kernels.h"
+
+namespace clv {
+namespace {
+
+constexpr int WIDTH = 8;
+using Lanes = __m256;
+using Indices = int32_t __attribute__((vector_size(32)));
+
+Lanes multiply_add(Lanes a, Lanes b, Lanes c) {
+    return _mm256_fmadd_ps(a, b, c);
+}
+
+Lanes maximum(Lanes a, Lanes b) {
+    return _mm256_max_ps(a, b);
+}
+
+Lanes square_root(Lanes a) {
+    return _mm256_sqrt_ps(a);
+}
+
+int highest_lane(Lanes a) {
+    Lanes top = maximum(a, _mm256_permute2f128_ps(a, a, 1));
+    top = maximum(top, _mm256_permute_ps(top, _MM_SHUFFLE(1, 0, 3, 2)));
+    top = maximum(top, _mm256_permute_ps(top, _MM_SHUFFLE(2, 3, 0, 1)));
+    return __builtin_ctz(_mm256_movemask_ps(_mm256_cmp_ps(a, top, _CMP_NLT_UQ)));
+}
+
+Lanes zip_low(Lanes a, Lanes b) {
+    return _mm256_unpacklo_ps(a, b);
+}
+
+Lanes zip_high(Lanes a, Lanes b) {
+    return _mm256_unpackhi_ps(a, b);
+}
+
+Lanes low_pairs(Lanes a, Lanes b) {
+    return _mm256_shuffle_ps(a, b, _MM_SHUFFLE(1, 0, 1, 0));
+}
+
+Lanes high_pairs(Lanes a, Lanes b) {
+    return _mm256_shuffle_ps(a, b, _MM_SHUFFLE(3, 2, 3, 2));
+}
+
+Lanes load_row(const Change *changes, const int32_t *slot, int offset) {
+    const char *start = reinterpret_cast<const char *>(changes) + offset;
+    return _mm256_loadu2_m128(reinterpret_cast<const float *>(start + slot[4] * sizeof(Change)),
+                              reinterpret_cast<const float *>(start + slot[0] * sizeof(Change)));
+}
+
+void store_row(Change *const *target, int offset, Lanes row) {
+    _mm256_storeu2_m128(reinterpret_cast<float *>(reinterpret_cast<char *>(target[4]) + offset),
+                        reinterpret_cast<float *>(reinterpret_cast<char *>(target[0]) + offset), row);
+}
+
+} // namespace
+} // namespace clv
+
+#include "shim/solver/kernels_generic.h"
+
+const clv::Kernels clv::avx2_kernels = {furthest, warm_start, relax, push};
