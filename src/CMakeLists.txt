@@ -1,5 +1,5 @@
 # The rooms, lowest layer first. tools/check_layers.py holds the includes to this order.
-clv_room(base base Threads::Threads PkgConfig::ZLIB ${CMAKE_DL_LIBS} m)
+clv_room(base base Threads::Threads PkgConfig::ICU PkgConfig::ZLIB csv::csv ${CMAKE_DL_LIBS} m)
 
 clv_room(shim ../shim clv_base PkgConfig::BULLET)
 clv_room(shape shape clv_base PkgConfig::ASSIMP PkgConfig::QHULL meshoptimizer::meshoptimizer)
