@@ -10,7 +10,7 @@
 #include "base/draft.h"
 #include "base/memory.h"
 #include "base/tree.h"
-#include "model/stored_settings.h"
+#include "model/settings.h"
 
 /* Every run depends on it, so there are two. */
 static const char *const copies[] = {"study.clv", "study.spare.clv"};

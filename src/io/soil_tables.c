@@ -45,7 +45,7 @@ void clv_write_grains_csv(const clv_record *record, clv_moment moment, clv_text 
                                spin.x,
                                spin.y,
                                spin.z,
-                               scene->trips[i].furthest,
+                               scene->displacements[i].furthest,
                                clv_water_content(grain),
                                grain->bonds,
                                grain->broken_bonds};
@@ -56,10 +56,10 @@ void clv_write_grains_csv(const clv_record *record, clv_moment moment, clv_text 
 void clv_write_contacts_csv(const clv_record *record, clv_moment moment, clv_text *csv) {
     const clv_scene *scene = &record->scenes[moment];
     clv_text_printf(csv, "grain,other,other_kind,x,y,z,nx,ny,nz,fx_n,fy_n,fz_n,overlap_m\n");
-    for (size_t i = 0; i < scene->touch_count; i++) {
-        const clv_touch *touch = &scene->touches[i];
-        const char *kind = !touch->other ? "wall" : touch->other->fixed ? "fixed" : "grain";
-        for (const clv_contact *point = touch->points; point < touch->points + touch->point_count; point++) {
+    for (size_t i = 0; i < scene->pair_count; i++) {
+        const clv_pair_contact *pair = &scene->pairs[i];
+        const char *kind = !pair->other ? "wall" : pair->other->fixed ? "fixed" : "grain";
+        for (const clv_contact *point = pair->points; point < pair->points + pair->point_count; point++) {
             const clv_vec3 p = point->point, n = point->normal, f = point->force;
             const double numbers[] = {p.x, p.y, p.z, n.x, n.y, n.z, f.x, f.y, f.z, point->overlap};
             clv_text_printf(csv, "%" PRIu64 ",%" PRIu64 ",%s,", point->grain, point->other, kind);

@@ -61,13 +61,13 @@ static void fill_shapes(const series *out, clv_vtk_file *file) {
     const clv_snapshot *snapshot = &out->scene->snapshot;
     for (size_t i = 0; i < snapshot->grain_count; i++) {
         const clv_grain *grain = &snapshot->grains[i];
-        const clv_trip *trip = &out->scene->trips[i];
+        const clv_displacement *displacement = &out->scene->displacements[i];
         double row[] = {0,
                         (double)grain->id,
                         grain->fixed,
                         clv_length(grain->velocity),
-                        trip->start.z,
-                        trip->furthest,
+                        displacement->start.z,
+                        displacement->furthest,
                         SOIL_VALUES(grain)};
         add_shape(file, &snapshot->shapes[grain->shape], grain, row);
     }
@@ -91,7 +91,7 @@ static void fill_grains(const series *out, clv_vtk_file *file) {
     const clv_snapshot *snapshot = &out->scene->snapshot;
     for (size_t i = 0; i < snapshot->grain_count; i++) {
         const clv_grain *grain = &snapshot->grains[i];
-        const clv_trip *trip = &out->scene->trips[i];
+        const clv_displacement *displacement = &out->scene->displacements[i];
         const clv_quat q = grain->orientation;
         const clv_vec3 v = grain->velocity, spin = grain->spin;
         const double row[] = {(double)grain->id,
@@ -109,8 +109,8 @@ static void fill_grains(const series *out, clv_vtk_file *file) {
                               spin.x,
                               spin.y,
                               spin.z,
-                              trip->start.z,
-                              trip->furthest,
+                              displacement->start.z,
+                              displacement->furthest,
                               SOIL_VALUES(grain)};
         add_dot(file, grain->position, row);
     }
@@ -120,12 +120,12 @@ static void fill_grains(const series *out, clv_vtk_file *file) {
 }
 
 static void fill_contacts(const series *out, clv_vtk_file *file) {
-    for (size_t i = 0; i < out->scene->touch_count; i++) {
-        const clv_touch *touch = &out->scene->touches[i];
-        const double row[] = {touch->normal_force, touch->shear_force, !touch->other};
+    for (size_t i = 0; i < out->scene->pair_count; i++) {
+        const clv_pair_contact *pair = &out->scene->pairs[i];
+        const double row[] = {pair->normal_force, pair->shear_force, !pair->other};
         clv_vtk_add_cell(file, file->point_count, (const uint32_t[]){0, 1});
-        clv_vtk_add_point(file, touch->grain->position);
-        clv_vtk_add_point(file, clv_add(touch->grain->position, touch->branch));
+        clv_vtk_add_point(file, pair->grain->position);
+        clv_vtk_add_point(file, clv_add(pair->grain->position, pair->branch));
         clv_vtk_add_row(file, row);
     }
 }

@@ -27,12 +27,12 @@ static int by_square(const void *first, const void *second) {
     return (a->grain > b->grain) - (a->grain < b->grain);
 }
 
-static size_t list_soundings(const clv_snapshot *snapshot, const clv_trip *trips, double size,
+static size_t list_soundings(const clv_snapshot *snapshot, const clv_displacement *displacements, double size,
                              sounding *list) {
     size_t count = 0;
     for (size_t i = 0; i < snapshot->grain_count; i++) {
-        if (!snapshot->grains[i].fixed && !trips[i].joined) {
-            clv_vec3 place = clv_scale(trips[i].start, 1 / (SQUARE * size));
+        if (!snapshot->grains[i].fixed && !displacements[i].joined) {
+            clv_vec3 place = clv_scale(displacements[i].start, 1 / (SQUARE * size));
             list[count++] = (sounding){floor(place.x), floor(place.y), .grain = i};
         }
     }
@@ -41,26 +41,28 @@ static size_t list_soundings(const clv_snapshot *snapshot, const clv_trip *trips
 }
 
 /* Returns the greatest. */
-static double find_depths(const clv_snapshot *snapshot, const clv_trip *trips, sounding *list, size_t count) {
+static double find_depths(const clv_snapshot *snapshot, const clv_displacement *displacements, sounding *list,
+                          size_t count) {
     double deepest = 0;
     for (size_t first = 0, end = 0; first < count; first = end) {
         double top = -INFINITY;
         for (; end < count && list[end].row == list[first].row && list[end].column == list[first].column;
              end++) {
-            top = fmax(top, trips[list[end].grain].start.z + snapshot->grains[list[end].grain].size / 2);
+            top = fmax(top,
+                       displacements[list[end].grain].start.z + snapshot->grains[list[end].grain].size / 2);
         }
         for (size_t i = first; i < end; i++) {
-            list[i].depth = top - trips[list[i].grain].start.z;
+            list[i].depth = top - displacements[list[i].grain].start.z;
             deepest = fmax(deepest, list[i].depth);
         }
     }
     return deepest;
 }
 
-static void add_grain(band_sums *sums, const clv_grain *grain, const clv_trip *trip) {
+static void add_grain(band_sums *sums, const clv_grain *grain, const clv_displacement *displacement) {
     sums->grains++;
-    sums->moved = clv_add(sums->moved, trip->moved);
-    sums->distance += clv_length(trip->moved);
+    sums->moved = clv_add(sums->moved, displacement->moved);
+    sums->distance += clv_length(displacement->moved);
     sums->water += grain->water;
     sums->solid += grain->mass - grain->water;
     sums->broken += grain->broken_bonds;
@@ -76,22 +78,22 @@ static clv_depth_band band_of(const band_sums *sums, double depth) {
                             sums->broken / sums->bonds};
 }
 
-bool clv_measure_depths(const clv_snapshot *snapshot, const clv_trip *trips, double size,
+bool clv_measure_depths(const clv_snapshot *snapshot, const clv_displacement *displacements, double size,
                         clv_depth_profile *profile, clv_error *error) {
     *profile = (clv_depth_profile){0};
     sounding *list = clv_allocate(snapshot->grain_count, sizeof *list, error);
     if (!list) {
         return false;
     }
-    size_t count = list_soundings(snapshot, trips, size, list);
-    size_t bands = 1 + (size_t)fmin(find_depths(snapshot, trips, list, count) / size, BANDS_MAX - 1);
+    size_t count = list_soundings(snapshot, displacements, size, list);
+    size_t bands = 1 + (size_t)fmin(find_depths(snapshot, displacements, list, count) / size, BANDS_MAX - 1);
     band_sums *sums = clv_allocate(bands, sizeof *sums, error);
     profile->bands = sums ? clv_allocate(bands, sizeof *profile->bands, error) : NULL;
     profile->count = profile->bands ? bands : 0;
     for (size_t i = 0; profile->bands && i < count; i++) {
         if (list[i].depth / size < (double)bands) {
             add_grain(&sums[(size_t)(list[i].depth / size)], &snapshot->grains[list[i].grain],
-                      &trips[list[i].grain]);
+                      &displacements[list[i].grain]);
         }
     }
     for (size_t i = 0; i < profile->count; i++) {

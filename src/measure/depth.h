@@ -18,7 +18,7 @@ typedef struct clv_depth_profile {
     size_t count;
 } clv_depth_profile;
 
-/* A grain's depth is taken from the top of the highest grain in its square of three sizes. There is a trip
- * for each grain. The caller frees the bands. */
-bool clv_measure_depths(const clv_snapshot *snapshot, const clv_trip *trips, double size,
+/* A grain's depth is taken from the top of the highest grain in its square of three sizes. There is a
+ * displacement for each grain. The caller frees the bands. */
+bool clv_measure_depths(const clv_snapshot *snapshot, const clv_displacement *displacements, double size,
                         clv_depth_profile *profile, clv_error *error);

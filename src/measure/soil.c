@@ -1,6 +1,6 @@
 #include "measure/soil.h"
 
-#include "measure/touches.h"
+#include "measure/pair_contacts.h"
 #include "measure/void_ratio.h"
 #include "state/motion.h"
 
@@ -25,16 +25,16 @@ static void add_product(double *tensor, clv_vec3 a, clv_vec3 b) {
     tensor[CLV_YZ] += (a.y * b.z + a.z * b.y) / 2;
 }
 
-static bool is_inner(const clv_touch *touch) {
-    return touch->other && !touch->other->fixed;
+static bool is_inner(const clv_pair_contact *pair) {
+    return pair->other && !pair->other->fixed;
 }
 
 /* Love (1927) and Weber (1966): over a grain, stress sums to its contact forces times their arms. */
-static void add_stress(const clv_touch *touch, clv_vec3 period, tally *sum) {
-    for (const clv_contact *point = touch->points; point < touch->points + touch->point_count; point++) {
-        clv_vec3 arm = clv_arm_to(touch->grain, point->point, period);
-        if (is_inner(touch)) {
-            arm = clv_sub(arm, clv_arm_to(touch->other, point->point, period));
+static void add_stress(const clv_pair_contact *pair, clv_vec3 period, tally *sum) {
+    for (const clv_contact *point = pair->points; point < pair->points + pair->point_count; point++) {
+        clv_vec3 arm = clv_arm_to(pair->grain, point->point, period);
+        if (is_inner(pair)) {
+            arm = clv_sub(arm, clv_arm_to(pair->other, point->point, period));
         } else {
             sum->lowest_support = fmin(sum->lowest_support, point->point.z);
             sum->support_n += point->force.z;
@@ -49,33 +49,33 @@ static void add_cohesive_force(const clv_snapshot *snapshot, clv_contact tie, cl
     const clv_grain *grain = clv_find_grain(snapshot, tie.grain);
     const clv_grain *other = clv_find_grain(snapshot, tie.other);
     tie.force = clv_scale(tie.force, grain->fixed ? -1 : 1);
-    const clv_touch touch = {grain->fixed ? other : grain, grain->fixed ? grain : other, .points = &tie,
-                             .point_count = 1};
-    add_stress(&touch, period, sum);
+    const clv_pair_contact pair = {grain->fixed ? other : grain, grain->fixed ? grain : other, .points = &tie,
+                                   .point_count = 1};
+    add_stress(&pair, period, sum);
 }
 
-static void add_pair(const clv_touch *touch, const clv_soil_setting *setting, tally *sum) {
+static void add_pair(const clv_pair_contact *pair, const clv_soil_setting *setting, tally *sum) {
     const clv_material *materials = setting->materials;
-    double content = (clv_water_content(touch->grain) + clv_water_content(touch->other)) / 2;
+    double content = (clv_water_content(pair->grain) + clv_water_content(pair->other)) / 2;
     double friction =
         clv_wet_friction(&setting->wet, content) *
-        clv_grain_on_grain(&materials[touch->grain->material], &materials[touch->other->material]).friction;
-    double inclination = clv_degrees(asin(fmin(fabs(touch->normal.z), 1)));
+        clv_grain_on_grain(&materials[pair->grain->material], &materials[pair->other->material]).friction;
+    double inclination = clv_degrees(asin(fmin(fabs(pair->normal.z), 1)));
     sum->pairs++;
-    sum->sliding += touch->shear_force >= SLIDING_FROM * friction * touch->normal_force;
-    sum->force_n += touch->normal_force;
+    sum->sliding += pair->shear_force >= SLIDING_FROM * friction * pair->normal_force;
+    sum->force_n += pair->normal_force;
     sum->rose[(size_t)fmin(inclination / CLV_ROSE_BIN_DEG, CLV_ROSE_BINS - 1)]++;
-    add_product(sum->fabric, touch->normal, touch->normal);
+    add_product(sum->fabric, pair->normal, pair->normal);
 }
 
-static tally sum_touches(const clv_snapshot *snapshot, const clv_soil_setting *setting) {
+static tally sum_contacts(const clv_snapshot *snapshot, const clv_soil_setting *setting) {
     tally sum = {.lowest_support = NAN};
-    clv_touch_walk walk = {.snapshot = snapshot, .period = setting->period};
-    for (clv_touch touch; clv_next_touch(&walk, &touch);) {
-        sum.neighbours += is_inner(&touch) ? 2 : 1;
-        add_stress(&touch, setting->period, &sum);
-        if (is_inner(&touch)) {
-            add_pair(&touch, setting, &sum);
+    clv_pair_walk walk = {.snapshot = snapshot, .period = setting->period};
+    for (clv_pair_contact pair; clv_next_pair_contact(&walk, &pair);) {
+        sum.neighbours += is_inner(&pair) ? 2 : 1;
+        add_stress(&pair, setting->period, &sum);
+        if (is_inner(&pair)) {
+            add_pair(&pair, setting, &sum);
         }
     }
     for (size_t i = 0; i < snapshot->cohesive_count; i++) {
@@ -108,10 +108,10 @@ static void describe_forces(const clv_snapshot *snapshot, const clv_soil_setting
     for (int i = 0; i < CLV_FORCE_BINS; i++) {
         soil->forces[i] = 0;
     }
-    clv_touch_walk walk = {.snapshot = snapshot, .period = setting->period};
-    for (clv_touch touch; clv_next_touch(&walk, &touch);) {
-        double bin = fmax(0, touch.normal_force / mean / CLV_FORCE_BIN);
-        if (is_inner(&touch) && bin < CLV_FORCE_BINS) {
+    clv_pair_walk walk = {.snapshot = snapshot, .period = setting->period};
+    for (clv_pair_contact pair; clv_next_pair_contact(&walk, &pair);) {
+        double bin = fmax(0, pair.normal_force / mean / CLV_FORCE_BIN);
+        if (is_inner(&pair) && bin < CLV_FORCE_BINS) {
             soil->forces[(size_t)bin] += 1 / (sum->pairs * CLV_FORCE_BIN);
         }
     }
@@ -155,7 +155,7 @@ bool clv_measure_soil(const clv_snapshot *snapshot, const clv_soil_setting *sett
         return true;
     }
     clv_motion bulk = clv_measure_motion(snapshot);
-    tally sum = sum_touches(snapshot, setting);
+    tally sum = sum_contacts(snapshot, setting);
     soil->figures[CLV_SOIL_COORDINATION] = sum.neighbours / moving;
     describe_stress(&bulk, -setting->gravity.z, &sum, soil);
     if (sum.pairs > 0) {

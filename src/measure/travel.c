@@ -1,26 +1,26 @@
 #include "measure/travel.h"
 
 #include "base/memory.h"
-#include "measure/touches.h"
+#include "measure/pair_contacts.h"
 
 bool clv_follow_grains(clv_travel *travel, const clv_snapshot *snapshot, clv_vec3 period, clv_error *error) {
-    if (!CLV_RESERVE(travel->trips, travel->capacity, snapshot->grain_count, error)) {
+    if (!CLV_RESERVE(travel->displacements, travel->capacity, snapshot->grain_count, error)) {
         return false;
     }
     /* New grains have the highest ids, so the list can be closed up in place. */
     size_t known = 0;
     for (size_t i = 0; i < snapshot->grain_count; i++) {
         const clv_grain grain = clv_grain_at(snapshot, i);
-        while (known < travel->count && travel->trips[known].id < grain.id) {
+        while (known < travel->count && travel->displacements[known].id < grain.id) {
             known++;
         }
-        clv_trip trip = {.id = grain.id, .start = grain.position, .joined = travel->started};
-        trip = known < travel->count ? travel->trips[known++] : trip;
-        clv_vec3 away = clv_sub(grain.position, trip.start);
-        clv_vec3 back = clv_arm_to(&grain, clv_add(trip.start, trip.moved), period);
-        trip.moved = clv_length(period) > 0 ? clv_sub(trip.moved, back) : away;
-        trip.furthest = fmax(trip.furthest, clv_length(trip.moved));
-        travel->trips[i] = trip;
+        clv_displacement displacement = {.id = grain.id, .start = grain.position, .joined = travel->started};
+        displacement = known < travel->count ? travel->displacements[known++] : displacement;
+        clv_vec3 away = clv_sub(grain.position, displacement.start);
+        clv_vec3 back = clv_arm_to(&grain, clv_add(displacement.start, displacement.moved), period);
+        displacement.moved = clv_length(period) > 0 ? clv_sub(displacement.moved, back) : away;
+        displacement.furthest = fmax(displacement.furthest, clv_length(displacement.moved));
+        travel->displacements[i] = displacement;
         travel->start_mass += travel->started || grain.fixed ? 0 : grain.mass - grain.water;
     }
     travel->count = snapshot->grain_count;
@@ -32,7 +32,7 @@ double clv_static_share(const clv_travel *travel, const clv_snapshot *snapshot, 
     double mass = 0;
     for (size_t i = 0; i < travel->count; i++) {
         const clv_grain grain = clv_grain_at(snapshot, i);
-        if (!grain.fixed && clv_stayed_still(&travel->trips[i], size_mean)) {
+        if (!grain.fixed && clv_stayed_still(&travel->displacements[i], size_mean)) {
             mass += grain.mass - grain.water;
         }
     }

@@ -4,9 +4,9 @@
 #include "state/record.h"
 #include "state/result.h"
 
-/* Start it as {0}, and free `trips`. */
+/* Start it as {0}, and free `displacements`. */
 typedef struct clv_travel {
-    clv_trip *trips; /* one for each grain of the last snapshot */
+    clv_displacement *displacements; /* one for each grain of the last snapshot */
     size_t count, capacity;
     bool started;
     double start_mass; /* of the moving grains in the first snapshot */
@@ -16,8 +16,8 @@ typedef struct clv_travel {
 bool clv_follow_grains(clv_travel *travel, const clv_snapshot *snapshot, clv_vec3 period, clv_error *error);
 
 /* Whether it was there from the start and never half a mean grain size from its place. */
-static inline bool clv_stayed_still(const clv_trip *trip, double size_mean) {
-    return !trip->joined && trip->furthest < size_mean / 2;
+static inline bool clv_stayed_still(const clv_displacement *displacement, double size_mean) {
+    return !displacement->joined && displacement->furthest < size_mean / 2;
 }
 
 /* By the mass of solids. The snapshot is the last one followed. */

@@ -4,7 +4,7 @@
 
 #include "base/hash.h"
 #include "base/memory.h"
-#include "shape/stored.h"
+#include "shape/checkpoint.h"
 
 /* The stored form is the one that leaves the surfaces out. */
 static bool copy_without_surfaces(clv_scan_set *from, clv_scan_set *to, clv_error *error) {

@@ -69,7 +69,7 @@ static inline size_t clv_material_count(const clv_model *model) {
     return (1 + model->layer_count) * clv_own_material_count(model) + model->has_side_wall_material;
 }
 
-/* Whether the grains have a form that this stand-in can be made from. */
+/* Whether the grains have a form that this shape representation can be made from. */
 bool clv_model_allows_shape(const clv_model *model, clv_shape_kind kind);
 
 /* The mean, by number, of size to the power 1, 2 or 3: in one source, and over all. */

@@ -97,8 +97,8 @@ typedef struct clv_network {
     uint64_t early_numbers;         /* a hash of the numbers that were read until then */
     size_t timed_count;             /* of the stages that take time */
     size_t drawn_count;             /* of the grains that stages take from the population */
-    double fall;                    /* the longest that a grain is expected to make */
-    double wall_speed, throw_speed; /* the most at which walls strike grains, and at which grains start */
+    double fall;                    /* the greatest height from which a stage drops a grain */
+    double wall_speed, throw_speed; /* the top speeds of walls, and of new grains */
     size_t grain_total;             /* fixed ones too */
 } clv_network;
 

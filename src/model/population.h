@@ -1,4 +1,4 @@
-/* The grains of one seed: the same for every engine and every stand-in. */
+/* The grains of one seed: the same for every engine and every shape representation. */
 #pragma once
 
 #include "model/model.h"

@@ -1,6 +1,7 @@
 /* The values of a scenario's keys, and where each came from. */
 #pragma once
 
+#include "base/archive.h"
 #include "base/file.h"
 #include "model/arrays.h"
 #include "model/keys.h"
@@ -18,8 +19,8 @@ typedef struct clv_settings {
     size_t mixture_count;
     clv_node program; /* a mapping of those of `parameters`, `define` and `stages` that are given */
     clv_arrays arrays;
-    bool first_defaults; /* version 1.0.0 stored them, and what they leave out keeps the meaning it had there
-                          */
+    /* Version 1.0.0 stored them, and what they leave out keeps the meaning that it had there. */
+    bool first_defaults;
 } clv_settings;
 
 clv_settings *clv_settings_create(clv_error *error);
@@ -79,3 +80,17 @@ void clv_blame_key(const clv_settings *settings, size_t part, clv_key key, clv_e
 
 #define clv_refuse_key(settings, part, key, error, ...)                                                      \
     ((void)clv_refuse(error, __VA_ARGS__), clv_blame_key(settings, part, key, error), false)
+
+/* ---- Hashes that tell settings apart. */
+
+/* Of what can change a run of this engine or its files. Paths count by the contents of their files, which is
+ * the model's `inputs_hash`. It must stay the same in later versions, since it names stored runs. */
+uint64_t clv_hash_settings(const clv_settings *settings, clv_engine_id engine);
+
+/* The same without what acts only through the stages, and without the output. */
+uint64_t clv_hash_world_settings(const clv_settings *settings, clv_engine_id engine);
+
+/* ---- The checkpoint form of settings, as they were given. */
+
+/* Keys go by name and values by their text. Loads into settings that were just created. */
+bool clv_archive_settings(clv_archive *archive, clv_settings *settings);

@@ -1,4 +1,4 @@
-#include "model/settings_hash.h"
+#include "model/settings.h"
 
 #include <string.h>
 

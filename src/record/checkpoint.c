@@ -1,6 +1,6 @@
 /* The recorder in an archive. */
+#include "state/checkpoint.h"
 #include "record/recorder.h"
-#include "state/stored.h"
 
 #define RECORDER(member) CLV_MEMBER(clv_recorder, member)
 #define REPLAY(name, member) CLV_MEMBER_AS("film." name, clv_recorder, replay.member)
@@ -57,6 +57,7 @@ void clv_archive_recorder(clv_archive *archive, clv_recorder *recorder, const cl
     for (size_t i = 0; archive->loading && i < list->count; i++) {
         clv_archive_require(archive, find_form(past, &list->walls[i].form), "a wall that no stage added");
     }
-    clv_archive_list(archive, "trips", &clv_trip_layout, &travel->trips, &travel->count, &travel->capacity);
+    clv_archive_list(archive, "trips", &clv_displacement_layout, &travel->displacements, &travel->count,
+                     &travel->capacity);
     archive_replay(archive, &recorder->replay, list->count);
 }

@@ -55,13 +55,13 @@ static bool add_table(clv_datasets *datasets, const clv_dataset *description,
 }
 
 bool clv_add_depth_datasets(const clv_model *model, const clv_world *world, const clv_snapshot *grains,
-                            const clv_trip *trips, clv_datasets *datasets, clv_error *error) {
+                            const clv_displacement *displacements, clv_datasets *datasets, clv_error *error) {
     const clv_wet_soil *soil = &world->soil;
     if (!clv_soil_is_cohesive(soil) && model->layer_count == 0) {
         return true;
     }
     clv_depth_profile profile;
-    bool ok = clv_measure_depths(grains, trips, world->size_mean, &profile, error) &&
+    bool ok = clv_measure_depths(grains, displacements, world->size_mean, &profile, error) &&
               add_table(datasets, &displacement, &profile, error) &&
               (!clv_soil_is_wet(soil) ||
                (add_table(datasets, &wetness, &profile, error) &&

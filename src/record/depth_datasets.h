@@ -5,6 +5,6 @@
 #include "state/dataset.h"
 #include "state/record.h"
 
-/* Adds nothing for any other soil. There is a trip for each grain. */
+/* Adds nothing for any other soil. There is a displacement for each grain. */
 bool clv_add_depth_datasets(const clv_model *model, const clv_world *world, const clv_snapshot *grains,
-                            const clv_trip *trips, clv_datasets *datasets, clv_error *error);
+                            const clv_displacement *displacements, clv_datasets *datasets, clv_error *error);

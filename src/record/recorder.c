@@ -4,8 +4,8 @@
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "measure/pair_contacts.h"
 #include "measure/soil.h"
-#include "measure/touches.h"
 #include "record/depth_datasets.h"
 
 enum { CHAIN_LINKS_MAX = 20000, SURFACE_CELLS_MAX = 200 };
@@ -89,20 +89,21 @@ static bool keep_scene(const clv_recorder *recorder, clv_snapshot *now, clv_scen
     now->contacts = NULL;
     kept->grains = clv_duplicate(now->grains, now->grain_count, sizeof *now->grains, error);
     kept->grain_count = kept->grains ? now->grain_count : 0;
-    scene->trips = clv_duplicate(recorder->travel.trips, now->grain_count, sizeof *scene->trips, error);
+    scene->displacements =
+        clv_duplicate(recorder->travel.displacements, now->grain_count, sizeof *scene->displacements, error);
     const clv_water_view *water = &recorder->engine->sample.water;
     kept->water.drops = clv_duplicate(water->drops, water->count, sizeof *water->drops, error);
     kept->water.count = kept->water.drops ? water->count : 0;
-    if (!kept->grains || !scene->trips || !kept->water.drops) {
+    if (!kept->grains || !scene->displacements || !kept->water.drops) {
         return false;
     }
-    clv_touch_walk walk = {.snapshot = kept, .period = period(recorder)};
+    clv_pair_walk walk = {.snapshot = kept, .period = period(recorder)};
     size_t capacity = 0;
-    for (clv_touch touch; clv_next_touch(&walk, &touch);) {
-        if (!CLV_RESERVE(scene->touches, capacity, scene->touch_count + 1, error)) {
+    for (clv_pair_contact pair; clv_next_pair_contact(&walk, &pair);) {
+        if (!CLV_RESERVE(scene->pairs, capacity, scene->pair_count + 1, error)) {
             return false;
         }
-        scene->touches[scene->touch_count++] = touch;
+        scene->pairs[scene->pair_count++] = pair;
     }
     return true;
 }
@@ -133,7 +134,7 @@ static bool measure_moment(const clv_recorder *recorder, clv_moment moment, clv_
     ok = ok && clv_measure_soil(&now, &around, soil, error) &&
          (!recorder->keeps_files || keep_grains(recorder, &now, moment, error)) &&
          (moment == CLV_AT_RELEASE ||
-          clv_add_depth_datasets(recorder->model, engine->world, &now, recorder->travel.trips,
+          clv_add_depth_datasets(recorder->model, engine->world, &now, recorder->travel.displacements,
                                  &recorder->result->datasets, error));
     clv_snapshot_free(&now);
     clv_field first = moment == CLV_AT_RELEASE ? CLV_FIELD_INITIAL_SOIL : CLV_FIELD_SOIL;
@@ -252,7 +253,7 @@ bool clv_recorder_finish(clv_recorder *recorder, size_t steps, clv_vec3 gravity,
 
 void clv_recorder_free(clv_recorder *recorder) {
     free(recorder->walls.walls);
-    free(recorder->travel.trips);
+    free(recorder->travel.displacements);
     clv_replay_sampler_free(&recorder->replay);
     *recorder = (clv_recorder){0};
 }

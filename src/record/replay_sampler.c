@@ -131,7 +131,7 @@ static void mark_still(clv_replay_sampler *sampler, const clv_snapshot *snapshot
     for (size_t i = 0; i < sampler->grain_count; i++) {
         size_t index = clv_grain_index(snapshot, sampler->grains[i].id);
         sampler->grains[i].still =
-            index < snapshot->grain_count && clv_stayed_still(&travel->trips[index], size_mean);
+            index < snapshot->grain_count && clv_stayed_still(&travel->displacements[index], size_mean);
     }
 }
 

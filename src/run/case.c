@@ -1,6 +1,6 @@
 #include "run/case.h"
 
-#include "state/stored.h"
+#include "state/checkpoint.h"
 
 clv_run_kind clv_case_kind(const clv_case *spec) {
     static const char *const refinement_names[CLV_REFINEMENT_COUNT] = {

@@ -5,7 +5,7 @@
 
 #include "base/machine.h"
 #include "base/memory.h"
-#include "state/stored.h"
+#include "state/checkpoint.h"
 
 #define STATE(member) CLV_MEMBER(clv_run_state, member)
 #define STATE_AS(name, member) CLV_MEMBER_AS(name, clv_run_state, member)

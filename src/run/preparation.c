@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/hash.h"
-#include "model/settings_hash.h"
+#include "model/settings.h"
 #include "run/setup.h"
 
 static uint64_t hash_formula(uint64_t hash, const clv_formula *formula) {

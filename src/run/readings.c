@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "base/suggest.h"
-#include "measure/touches.h"
+#include "measure/pair_contacts.h"
 #include "run/actions.h"
 #include "run/gauges.h"
 

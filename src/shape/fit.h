@@ -1,4 +1,4 @@
-/* Fits stand-ins to scans. Each has the scan's volume and carries the scan's inertia. */
+/* Fits shape representations to scans. Each has the scan's volume and carries the scan's inertia. */
 #pragma once
 
 #include "shape/scan.h"

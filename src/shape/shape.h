@@ -1,4 +1,4 @@
-/* The stand-in for a scan that an engine runs.
+/* A shape representation: the sphere, clump, hull, mesh or convex parts that an engine runs for a scan.
  *
  * A shape is in the grain frame: the scan's centre of mass is the origin, its principal axes are x, y and z
  * in ascending order of moment, and its volume-equivalent diameter is 1, so its volume is pi / 6. */
@@ -25,7 +25,7 @@ typedef struct clv_sphere {
     double radius;
 } clv_sphere;
 
-/* How far a stand-in is from its scan. NaN where it was not measured. */
+/* How far a shape representation is from its scan. NaN where it was not measured. */
 typedef struct clv_fit_error {
     double volume;      /* relative, once scaled to the scan's volume */
     double inertia;     /* the worst relative error of its own principal moments */

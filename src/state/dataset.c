@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "state/stored.h"
+#include "state/checkpoint.h"
 
 size_t clv_dataset_width(const clv_dataset *dataset) {
     size_t count = 0;

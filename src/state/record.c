@@ -4,8 +4,8 @@
 
 static void free_scene(clv_scene *scene) {
     clv_snapshot_free(&scene->snapshot);
-    free(scene->trips);
-    free(scene->touches);
+    free(scene->displacements);
+    free(scene->pairs);
 }
 
 void clv_record_free(clv_record *record) {

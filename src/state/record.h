@@ -5,16 +5,16 @@
 #include "state/snapshot.h"
 
 /* Where a grain was first seen, and the furthest that it has been from there. */
-typedef struct clv_trip {
+typedef struct clv_displacement {
     uint64_t id;
     clv_vec3 start;
     clv_vec3 moved; /* since then, also through periodic sides */
     double furthest;
     bool joined; /* it came after release */
-} clv_trip;
+} clv_displacement;
 
 /* All the loaded points between a moving grain and one other body. */
-typedef struct clv_touch {
+typedef struct clv_pair_contact {
     const clv_grain *grain;
     const clv_grain *other; /* NULL on a wall */
     const clv_contact *points;
@@ -22,14 +22,14 @@ typedef struct clv_touch {
     clv_vec3 normal;                  /* the mean by force */
     clv_vec3 branch;                  /* to the other grain's centre, or to the mean point on a wall */
     double normal_force, shear_force; /* summed over the points, N */
-} clv_touch;
+} clv_pair_contact;
 
 /* One moment in full. A run with too many grains keeps only the surface. */
 typedef struct clv_scene {
-    clv_snapshot snapshot; /* with a coarse surface of the heap, where there is one */
-    clv_trip *trips;       /* one for each grain */
-    clv_touch *touches;
-    size_t touch_count;
+    clv_snapshot snapshot;           /* with a coarse surface of the heap, where there is one */
+    clv_displacement *displacements; /* one for each grain */
+    clv_pair_contact *pairs;
+    size_t pair_count;
 } clv_scene;
 
 /* How a shape lay in the user's file: see clv_scan. */

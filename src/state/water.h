@@ -20,8 +20,8 @@ typedef struct clv_water_ledger {
     double added, absorbed, left;
 } clv_water_ledger;
 
-/* The water's own books, in joules. All but the first two are sums since the run began, each from its own
- * forces, so their balance is a check of the run. */
+/* The water's energy balance, in joules. All but the first two are sums since the run began, each from its
+ * own forces, so their balance is a check of the run. */
 typedef struct clv_water_energy {
     double kinetic;
     double elastic;    /* in its compression, and against the walls */

@@ -4,7 +4,7 @@
 
 #include "base/hash.h"
 #include "model/held_walls.h"
-#include "model/settings_hash.h"
+#include "model/settings.h"
 #include "scenario/build.h"
 
 static bool varies_floor(const clv_settings *base, const clv_points *points) {

@@ -11,7 +11,7 @@
 #include "base/tree.h"
 #include "run/preparation.h"
 #include "run/run_case.h"
-#include "state/stored.h"
+#include "state/checkpoint.h"
 #include "study/notes.h"
 #include "versions.h"
 

@@ -7,7 +7,7 @@
 #include "base/memory.h"
 #include "io/ascii_grid.h"
 #include "run/run_case.h"
-#include "state/stored.h"
+#include "state/checkpoint.h"
 #include "support/command.h"
 #include "support/scenarios.h"
 

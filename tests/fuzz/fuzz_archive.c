@@ -4,8 +4,8 @@
 
 #include "model/inputs.h"
 #include "model/points.h"
-#include "model/stored_settings.h"
-#include "state/stored.h"
+#include "model/settings.h"
+#include "state/checkpoint.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 

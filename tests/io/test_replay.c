@@ -47,7 +47,7 @@ static clv_replay sample_a_run(size_t frame_limit, size_t grain_limit) {
                     clv_shape_sphere(replay.shapes, &error) &&
                     clv_replay_sampler_finish(&sampler, &instant, &travel, 1, &replay, &error));
     free(walls.walls);
-    free(travel.trips);
+    free(travel.displacements);
     return replay;
 }
 

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "base/random.h"
+#include "measure/pair_contacts.h"
 #include "measure/soil.h"
-#include "measure/touches.h"
 #include "measure/travel.h"
 #include "measure/void_ratio.h"
 
@@ -249,7 +249,7 @@ TEST(only_grains_that_never_left_are_static) {
     packing.grain_count--;
     assert_succeeds(clv_follow_grains(&travel, &packing, open_space, &error));
     assert_near(clv_static_share(&travel, &packing, SIZE), 6.0 / 8, 1e-12);
-    free(travel.trips);
+    free(travel.displacements);
 }
 
 /* It brakes evenly and stops after 1 m and 2 s, so it is s short of that at 2 (1 - sqrt(s)). */

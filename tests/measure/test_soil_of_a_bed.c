@@ -1,8 +1,8 @@
 /* An engine's own contacts, also those across periodic sides. */
 #include "support/dem_rig.h"
 
+#include "measure/pair_contacts.h"
 #include "measure/soil.h"
-#include "measure/touches.h"
 
 /* The rig's clumps hold less than half of a grain's volume, and would pack with no voids left to measure. */
 static void use_full_clumps(dem_rig *rig) {

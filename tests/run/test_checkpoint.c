@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "run/run_case.h"
-#include "state/stored.h"
+#include "state/checkpoint.h"
 #include "study/study.h"
 #include "support/scenarios.h"
 

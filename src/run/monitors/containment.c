@@ -1,6 +1,6 @@
 #include "run/monitors/containment.h"
 
-#include "shape/apparatus/crowd.h"
+#include "shape/apparatus/sphere_grid.h"
 
 /* In sizes, the least from a grain's centre to a wall. A flat grain may lie much nearer than a sphere. */
 static const double SPHERE_CLEARANCE = 0.4;
@@ -124,28 +124,28 @@ bool clv_check_clear_of_images(const clv_simulation_run *run, const clv_grain *g
     if (!clv_is_periodic(&world->periodic_cell) || run->engine.contacts.interpenetrating) {
         return true;
     }
-    clv_crowd moving = {.cell = fmax(2 * world->size_mean, world->size_max / 8),
-                        .period = world->periodic_cell.length};
-    clv_crowd fixed = moving;
+    clv_sphere_grid moving = {.cell = fmax(2 * world->size_mean, world->size_max / 8),
+                              .period = world->periodic_cell.length};
+    clv_sphere_grid fixed = moving;
     bool ok = true;
     for (size_t i = 0; ok && i < run->engine.sample.grain_count; i++) {
         const clv_grain present = clv_grain_at(&run->engine.sample, i);
-        ok = clv_crowd_add(present.fixed ? &fixed : &moving, core_of(run, &present), error);
+        ok = clv_sphere_grid_add(present.fixed ? &fixed : &moving, core_of(run, &present), error);
     }
     for (const clv_grain *grain = grains; ok && grain < grains + count; grain++) {
         clv_sphere core = core_of(run, grain);
-        if (clv_crowd_touches_image(&moving, core) ||
-            (!grain->fixed && clv_crowd_touches_image(&fixed, core))) {
+        if (clv_sphere_grid_overlaps_image(&moving, core) ||
+            (!grain->fixed && clv_sphere_grid_overlaps_image(&fixed, core))) {
             ok = clv_refuse(
                 error,
                 "a grain at [%.3g, %.3g, %.3g] m would be inside another across a periodic side; set "
                 "the sides further apart, or leave the grain out",
                 grain->position.x, grain->position.y, grain->position.z);
         }
-        ok = ok && clv_crowd_add(grain->fixed ? &fixed : &moving, core, error);
+        ok = ok && clv_sphere_grid_add(grain->fixed ? &fixed : &moving, core, error);
     }
-    clv_crowd_free(&moving);
-    clv_crowd_free(&fixed);
+    clv_sphere_grid_free(&moving);
+    clv_sphere_grid_free(&fixed);
     return ok;
 }
 

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "shape/apparatus/crowd.h"
+#include "shape/apparatus/sphere_grid.h"
 
 static const clv_symbol papers_symbols[] = {{'@', 1.4}, {'#', 0.9}};
 
@@ -109,18 +109,18 @@ bool clv_particles_prune(clv_particles *particles, double distance, clv_error *e
     if (!(distance >= 0 && isfinite(distance))) {
         return clv_refuse(error, "the distance to prune at must be 0 or more");
     }
-    clv_crowd crowd = {.cell = fmax(4 * distance, 1e-6)};
+    clv_sphere_grid grid = {.cell = fmax(4 * distance, 1e-6)};
     size_t kept = 0;
     bool ok = true;
     for (size_t i = 0; ok && i < particles->count; i++) {
         clv_sphere ball = {particles->items[i].centre, distance / 2};
-        if (!clv_crowd_touches(&crowd, ball)) {
-            ok = clv_crowd_add(&crowd, ball, error);
+        if (!clv_sphere_grid_overlaps(&grid, ball)) {
+            ok = clv_sphere_grid_add(&grid, ball, error);
             particles->items[kept++] = particles->items[i];
         }
     }
     particles->count = kept;
-    clv_crowd_free(&crowd);
+    clv_sphere_grid_free(&grid);
     return ok;
 }
 

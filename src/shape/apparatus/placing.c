@@ -1,6 +1,6 @@
 #include "shape/apparatus/placing.h"
 
-#include "shape/apparatus/crowd.h"
+#include "shape/apparatus/sphere_grid.h"
 
 enum {
     SCATTER_TRIES = 200,
@@ -15,7 +15,7 @@ typedef struct site {
     const clv_placing *placing;
     clv_vec3 low, high;
     double reach_mean, reach_max;
-    clv_crowd crowd;
+    clv_sphere_grid grid;
     clv_random random;
     size_t placed, tries;
     clv_error *error;
@@ -35,8 +35,7 @@ static bool is_near(const site *at, const clv_grain *grain) {
 }
 
 static site open_site(const clv_placing *placing, clv_error *error) {
-    site at = {
-        .placing = placing, .crowd.period = placing->period, .random = placing->random, .error = error};
+    site at = {.placing = placing, .grid.period = placing->period, .random = placing->random, .error = error};
     at.ok = clv_region_bounds(placing->region, &at.low, &at.high) ||
             clv_refuse(error, "grains cannot be placed in a region without an end");
     for (size_t i = 0; i < placing->count; i++) {
@@ -48,16 +47,16 @@ static site open_site(const clv_placing *placing, clv_error *error) {
     for (size_t i = 0; i < placing->present_count; i++) {
         largest = fmax(largest, clv_grain_reach(&placing->present[i], placing->shapes));
     }
-    at.crowd.cell = fmax(4 * at.reach_mean, largest / 8);
+    at.grid.cell = fmax(4 * at.reach_mean, largest / 8);
     for (size_t i = 0; at.ok && placing->count > 0 && i < placing->present_count; i++) {
         at.ok = !is_near(&at, &placing->present[i]) ||
-                clv_crowd_add(&at.crowd, ball_of(&placing->present[i], placing->shapes), error);
+                clv_sphere_grid_add(&at.grid, ball_of(&placing->present[i], placing->shapes), error);
     }
     return at;
 }
 
 static bool close_site(site *at, size_t *placed) {
-    clv_crowd_free(&at->crowd);
+    clv_sphere_grid_free(&at->grid);
     *placed = at->placed;
     return at->ok;
 }
@@ -75,9 +74,9 @@ static void try_place(site *at, clv_vec3 position) {
     clv_grain *grain = &at->placing->grains[at->placed];
     grain->position = position;
     clv_sphere ball = ball_of(grain, at->placing->shapes);
-    if (!clv_crowd_touches(&at->crowd, ball) &&
+    if (!clv_sphere_grid_overlaps(&at->grid, ball) &&
         clv_region_holds(at->placing->region, position, ball.radius)) {
-        at->ok = clv_crowd_add(&at->crowd, ball, at->error);
+        at->ok = clv_sphere_grid_add(&at->grid, ball, at->error);
         at->placed++;
         at->tries = 0;
     } else if (++at->tries > TRIES_MAX) {

@@ -11,7 +11,7 @@
 
 #include "base/hash.h"
 #include "base/memory.h"
-#include "shape/stored.h"
+#include "shape/checkpoint.h"
 
 enum { MAX_ENTRY_BYTES = 256 << 20 };
 

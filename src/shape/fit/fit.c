@@ -1,4 +1,4 @@
-/* One scan, one stand-in. */
+/* One scan, one shape representation. */
 #include "shape/fit.h"
 
 #include "base/memory.h"

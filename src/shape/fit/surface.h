@@ -1,4 +1,4 @@
-/* The distance between a stand-in's surface and its scan's. */
+/* The distance between a shape representation's surface and its scan's. */
 #pragma once
 
 #include "shape/scan.h"

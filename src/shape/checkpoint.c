@@ -1,4 +1,4 @@
-#include "shape/stored.h"
+#include "shape/checkpoint.h"
 
 static const clv_layout triangle_layout = CLV_LAYOUT(clv_triangle, CLV_MEMBER(clv_triangle, corners));
 static const clv_layout sphere_layout =

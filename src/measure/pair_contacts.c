@@ -1,4 +1,4 @@
-#include "measure/touches.h"
+#include "measure/pair_contacts.h"
 
 #include "base/memory.h"
 
@@ -51,32 +51,32 @@ clv_vec3 clv_arm_to(const clv_grain *grain, clv_vec3 point, clv_vec3 period) {
     return clv_least_offset(arm, period);
 }
 
-bool clv_next_touch(clv_touch_walk *walk, clv_touch *touch) {
+bool clv_next_pair_contact(clv_pair_walk *walk, clv_pair_contact *pair) {
     const clv_snapshot *snapshot = walk->snapshot;
     if (walk->next == snapshot->contact_count) {
         return false;
     }
     const clv_contact *first = &snapshot->contacts[walk->next];
-    *touch = (clv_touch){.grain = clv_find_grain(snapshot, first->grain),
-                         .other = first->on_wall ? NULL : clv_find_grain(snapshot, first->other),
-                         .points = first};
+    *pair = (clv_pair_contact){.grain = clv_find_grain(snapshot, first->grain),
+                               .other = first->on_wall ? NULL : clv_find_grain(snapshot, first->other),
+                               .points = first};
     clv_vec3 arm_sum = {0};
     for (; walk->next < snapshot->contact_count && by_pair(first, &snapshot->contacts[walk->next]) == 0;
          walk->next++) {
         const clv_contact *point = &snapshot->contacts[walk->next];
         double pressing = clv_dot(point->force, point->normal);
-        touch->point_count++;
-        touch->normal_force += pressing;
-        touch->shear_force += clv_length(clv_add_scaled(point->force, point->normal, -pressing));
-        touch->normal = clv_add_scaled(touch->normal, point->normal, pressing);
-        arm_sum = clv_add_scaled(arm_sum, clv_arm_to(touch->grain, point->point, walk->period), pressing);
+        pair->point_count++;
+        pair->normal_force += pressing;
+        pair->shear_force += clv_length(clv_add_scaled(point->force, point->normal, -pressing));
+        pair->normal = clv_add_scaled(pair->normal, point->normal, pressing);
+        arm_sum = clv_add_scaled(arm_sum, clv_arm_to(pair->grain, point->point, walk->period), pressing);
     }
-    touch->normal = clv_length(touch->normal) > 0 ? clv_normalise(touch->normal) : first->normal;
-    touch->branch = touch->normal_force > 0 ? clv_scale(arm_sum, 1 / touch->normal_force)
-                                            : clv_arm_to(touch->grain, first->point, walk->period);
-    if (touch->other) {
-        clv_vec3 point = clv_add(touch->grain->position, touch->branch);
-        touch->branch = clv_sub(touch->branch, clv_arm_to(touch->other, point, walk->period));
+    pair->normal = clv_length(pair->normal) > 0 ? clv_normalise(pair->normal) : first->normal;
+    pair->branch = pair->normal_force > 0 ? clv_scale(arm_sum, 1 / pair->normal_force)
+                                          : clv_arm_to(pair->grain, first->point, walk->period);
+    if (pair->other) {
+        clv_vec3 point = clv_add(pair->grain->position, pair->branch);
+        pair->branch = clv_sub(pair->branch, clv_arm_to(pair->other, point, walk->period));
     }
     return true;
 }
@@ -97,14 +97,14 @@ bool clv_find_chains(const clv_snapshot *snapshot, clv_vec3 period, size_t limit
     if (!links) {
         return false;
     }
-    clv_touch_walk walk = {.snapshot = snapshot, .period = period};
+    clv_pair_walk walk = {.snapshot = snapshot, .period = period};
     double force_sum = 0;
-    for (clv_touch touch; clv_next_touch(&walk, &touch);) {
-        clv_vec3 from = touch.grain->position, to = clv_add(from, touch.branch);
+    for (clv_pair_contact pair; clv_next_pair_contact(&walk, &pair);) {
+        clv_vec3 from = pair.grain->position, to = clv_add(from, pair.branch);
         links[chains->total++] = (clv_chain_link){.from = {(float)from.x, (float)from.y, (float)from.z},
                                                   .to = {(float)to.x, (float)to.y, (float)to.z},
-                                                  .force = (float)touch.normal_force};
-        force_sum += touch.normal_force;
+                                                  .force = (float)pair.normal_force};
+        force_sum += pair.normal_force;
     }
     qsort(links, chains->total, sizeof *links, strongest_first);
     chains->mean_force = chains->total > 0 ? force_sum / (double)chains->total : NAN;

@@ -1,4 +1,4 @@
-#include "model/stored_settings.h"
+#include "model/settings.h"
 
 #include "base/memory.h"
 

@@ -1,5 +1,5 @@
 /* Contact points gathered by the two bodies that they join. How many points hold a pair depends on the
- * engine and on the stand-in; that the pair touches, and how hard, does not. */
+ * engine and on the shape representation; that the pair touches, and how hard, does not. */
 #pragma once
 
 #include "state/record.h"
@@ -9,14 +9,14 @@
 void clv_order_contacts(clv_snapshot *snapshot);
 
 /* `period` is the length at which space repeats along each axis, or 0. */
-typedef struct clv_touch_walk {
+typedef struct clv_pair_walk {
     const clv_snapshot *snapshot;
     clv_vec3 period;
     size_t next;
-} clv_touch_walk;
+} clv_pair_walk;
 
 /* False after the last. */
-bool clv_next_touch(clv_touch_walk *walk, clv_touch *touch);
+bool clv_next_pair_contact(clv_pair_walk *walk, clv_pair_contact *pair);
 
 /* From a grain's centre to the nearest image of a point. */
 clv_vec3 clv_arm_to(const clv_grain *grain, clv_vec3 point, clv_vec3 period);

@@ -1,4 +1,4 @@
-/* The stored form of meshes, stand-ins and scans. Each loads into one that holds nothing yet. */
+/* The checkpoint form of meshes, shapes and scans. Each loads into one that holds nothing yet. */
 #pragma once
 
 #include "base/archive.h"

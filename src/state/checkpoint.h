@@ -1,10 +1,10 @@
-/* The stored form of what many rooms hold. See base/archive.h. */
+/* The checkpoint form of grains, grids, replays and results. See base/archive.h. */
 #pragma once
 
 #include "base/archive.h"
 #include "state/result.h"
 
-extern const clv_layout clv_grain_layout, clv_trip_layout, clv_replay_grain_layout;
+extern const clv_layout clv_grain_layout, clv_displacement_layout, clv_replay_grain_layout;
 
 /* Loading replaces what was there. */
 bool clv_archive_grid(clv_archive *archive, const char *name, clv_grid *grid);
