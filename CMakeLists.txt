@@ -15,6 +15,7 @@ include(cmake/Fuzz.cmake)
 add_subdirectory(src)
 include(cmake/Meshes.cmake)
 add_subdirectory(tools)
+add_subdirectory(benchmarks)
 include(cmake/Install.cmake)
 include(cmake/Debian.cmake)
 

@@ -36,15 +36,3 @@ clv_help(completion colluvia.bash)
 if(COLLUVIA_SANITIZE OR COLLUVIA_FUZZ)
   set_target_properties(colluvia print_man_page print_completion PROPERTIES LINKER_LANGUAGE CXX)
 endif()
-
-add_executable(bench_import EXCLUDE_FROM_ALL benchmarks/import.c)
-target_link_libraries(bench_import PRIVATE clv_shape)
-
-add_executable(bench_heightfield EXCLUDE_FROM_ALL benchmarks/heightfield.c ../tests/support/plain_sweep.c)
-target_include_directories(bench_heightfield PRIVATE ../tests)
-target_link_libraries(bench_heightfield PRIVATE clv_engines)
-
-add_executable(bench_dig EXCLUDE_FROM_ALL benchmarks/dig.c)
-target_link_libraries(bench_dig PRIVATE clv_engines)
-
-add_custom_target(benchmarks DEPENDS bench_dig bench_import bench_heightfield)

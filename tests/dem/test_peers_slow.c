@@ -10,9 +10,9 @@ static double number_at(const clv_table *table, size_t row, int column) {
 }
 
 static void add_packing(dem_rig *rig) {
-    const clv_path path = shared_path("peers/packing.csv");
+    const char *path = SOURCE_DIR "/benchmarks/peers/packing.csv";
     clv_table table = {0};
-    assert_succeeds(clv_table_read(path.string, "radius", "x,y,z,radius", &table, &error));
+    assert_succeeds(clv_table_read(path, "radius", "x,y,z,radius", &table, &error));
     clv_grain *grains = NULL;
     assert_succeeds(grains = clv_allocate(table.row_count, sizeof *grains, &error));
     for (size_t i = 0; i < table.row_count; i++) {
@@ -50,9 +50,9 @@ TEST(spheres_follow_liggghts) {
     rig_add_floor(&rig);
     add_packing(&rig);
 
-    const clv_path path = shared_path("peers/reference.csv");
+    const char *path = SOURCE_DIR "/benchmarks/peers/reference.csv";
     clv_table table = {0};
-    assert_succeeds(clv_table_read(path.string, "peer", "peer,time_s", &table, &error));
+    assert_succeeds(clv_table_read(path, "peer", "peer,time_s", &table, &error));
     double time = 0;
     for (size_t i = 0; i < table.row_count; i++) {
         if (strcmp(clv_table_cell(&table, i, PEER), "liggghts") == 0) {
@@ -68,5 +68,5 @@ TEST(spheres_follow_liggghts) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(spheres_follow_liggghts)};
-    return have_shared() ? cmocka_run_group_tests(tests, NULL, NULL) : EXIT_SKIPPED;
+    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -81,9 +81,9 @@ TEST(a_rough_scan_decimates_without_folds) {
 }
 
 /* The rows under the header of a table of five columns. */
-static size_t read_rows(const char *name, double rows[][5], size_t limit) {
+static size_t read_rows(const char *path, double rows[][5], size_t limit) {
     clv_text text;
-    assert_succeeds(clv_read_file(shared_path(name).string, 1 << 20, &text, &error));
+    assert_succeeds(clv_read_file(path, 1 << 20, &text, &error));
     size_t count = 0;
     for (char *next = strchr(text.bytes, '\n'); count < limit && next[1]; count++) {
         for (int column = 0; column < 5; column++) {
@@ -97,8 +97,8 @@ static size_t read_rows(const char *name, double rows[][5], size_t limit) {
 /* The reference is itself good to about 0.1%: it gives four slightly different unions one mass. */
 TEST(clump_tables_have_the_reference_masses) {
     double rows[80][5] = {0}, masses[4][5] = {0};
-    assert_int_equal(read_rows("peers/clump-template.csv", rows, 80), 80);
-    assert_int_equal(read_rows("peers/clump-mass.csv", masses, 4), 4);
+    assert_int_equal(read_rows(SOURCE_DIR "/benchmarks/peers/clump-template.csv", rows, 80), 80);
+    assert_int_equal(read_rows(SOURCE_DIR "/benchmarks/peers/clump-mass.csv", masses, 4), 4);
     for (int shape = 0; shape < 4; shape++) {
         clv_sphere spheres[20];
         for (int i = 0; i < 20; i++) {
@@ -154,7 +154,10 @@ int main(int count, char **arguments) {
         cmocka_unit_test(finer_stand_ins_fit_stones_better),
         cmocka_unit_test(a_tolerance_out_of_reach_is_refused_with_the_best_reached),
         cmocka_unit_test(a_rough_scan_decimates_without_folds),
-        cmocka_unit_test(clump_tables_have_the_reference_masses),
     };
+    const struct CMUnitTest without_scans[] = {cmocka_unit_test(clump_tables_have_the_reference_masses)};
+    if (cmocka_run_group_tests(without_scans, NULL, NULL) != 0) {
+        return EXIT_FAILURE;
+    }
     return have_shared() ? cmocka_run_group_tests(tests, NULL, NULL) : EXIT_SKIPPED;
 }

@@ -3,22 +3,28 @@
 import math
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 from cores import CORE_ROWS
-from programs import BIN, SHARED, Run, colluvia, output_of, peak_bytes_of, peer_seconds, read_rows
+from peer import PEERS, peer_seconds
+from programs import BIN, COLLAPSE, Run, colluvia, output_of, peak_bytes_of, read_rows
 from sample import Row, Sample
 from studies import sixteen_cases
 from wet_soil import WET_ROWS
 
-SPHERES = SHARED / "peers" / "spheres.yaml"
-CLUMPS = SHARED / "peers" / "clumps.yaml"
-STONES = SHARED / "scans" / "collapse.yaml"
+SPHERES = PEERS / "spheres.yaml"
+CLUMPS = PEERS / "clumps.yaml"
+
+
+def scanned(scans: Path, engine: str, *changes: str, threads: int = 1) -> Run:
+    """The default collapse, with scans in place of the synthetic grains."""
+    return colluvia(COLLAPSE, engine, f"grains.source={scans}", *changes, threads=threads)
 
 
 def against_liggghts(run: Run, baseline: float) -> Sample:
     heights, energies = [], []
-    for row in read_rows(SHARED / "peers" / "reference.csv"):
+    for row in read_rows(PEERS / "reference.csv"):
         when = float(row["time_s"])
         if row["peer"] == "liggghts" and when > 0:
             ours = min(run.series, key=lambda sample: abs(sample["time_s"] - when))
@@ -35,14 +41,14 @@ def spheres() -> Sample:
 
 
 def dense() -> Sample:
-    baseline = peer_seconds("lammps", 11200, "wall=1 skin=0.00025")
+    baseline = peer_seconds("lammps", 11200, "wall=1", "skin=0.00025")
     run = colluvia(SPHERES, "dem", "experiment.release=never")
     sag = 1 - run["com_height_m"] / run.series[0]["com_height_m"]
     return Sample(run["solve_s"], baseline, abs(sag) < 0.03, f"the column sags {sag:.2%}")
 
 
 def lammps_clumps() -> float:
-    return peer_seconds("clumps", 5000, "wall=0 skin=0.005")
+    return peer_seconds("clumps", 5000, "wall=0", "skin=0.005")
 
 
 def clumps() -> Sample:
@@ -53,11 +59,11 @@ def clumps() -> Sample:
                   f"mean height {1e3 * height:.1f} mm; LAMMPS 26")
 
 
-def surfaces(shape: str, resolution: str) -> Sample:
+def surfaces(shape: str, resolution: str, scans: Path) -> Sample:
     """The first second after release at a restitution of 0.5, which is what LAMMPS runs."""
     baseline = lammps_clumps()
-    run = colluvia(STONES, "dem", f"dem.shape={shape}", resolution, "material.restitution=0.5",
-                   "experiment.duration=1")
+    run = scanned(scans, "dem", f"dem.shape={shape}", resolution, "material.restitution=0.5",
+                  "experiment.duration=1")
     return Sample(run["solve_s"], baseline, run["energy_error"] < 0.01,
                   f"energy error {run['energy_error']:.2%}")
 
@@ -77,9 +83,9 @@ def final_speed(run: Run) -> float:
     return sum(row["rms_speed_m_s"] for row in run.series[-25:]) / 25
 
 
-def bullet() -> Sample:
-    stock = colluvia(STONES, "bullet", "experiment.duration=2", "bullet.solver=stock", threads=2)
-    cone = colluvia(STONES, "bullet", "experiment.duration=2", f"bullet.dt={stock['dt_s']}", threads=2)
+def bullet(scans: Path) -> Sample:
+    stock = scanned(scans, "bullet", "experiment.duration=2", "bullet.solver=stock", threads=2)
+    cone = scanned(scans, "bullet", "experiment.duration=2", f"bullet.dt={stock['dt_s']}", threads=2)
     right = cone["overlap_max"] <= stock["overlap_max"] and final_speed(cone) <= final_speed(stock)
     return Sample(cone["solve_s"], stock["solve_s"], right,
                   f"overlap {cone['overlap_max']:.1%} against {stock['overlap_max']:.1%}; creep "
@@ -90,10 +96,10 @@ def microseconds_each(run: Run, things: float) -> float:
     return 1e6 * run["solve_s"] / run["steps"] / things
 
 
-def bullet_large() -> Sample:
-    small = colluvia(STONES, "bullet", threads=2)
+def bullet_large(scans: Path) -> Sample:
+    small = scanned(scans, "bullet", threads=2)
     radius = 0.12 * (5000 / 532) ** (1 / 3)
-    large = colluvia(STONES, "bullet", "grains.count=5000", f"experiment.radius={radius}", threads=2)
+    large = scanned(scans, "bullet", "grains.count=5000", f"experiment.radius={radius}", threads=2)
     return Sample(microseconds_each(large, 5000), microseconds_each(small, 532),
                   large.fields["at_rest"] and large["overlap_max"] < 0.08,
                   f"overlap {large['overlap_max']:.1%}, energy error {large['energy_error']:.1%}", "µs")
@@ -101,7 +107,7 @@ def bullet_large() -> Sample:
 
 def write_fifty_columns(path: Path) -> None:
     """Copies of the packing, too far apart to meet within the run, so that each does the same work."""
-    packing = read_rows(SHARED / "peers" / "packing.csv")
+    packing = read_rows(PEERS / "packing.csv")
     with open(path, "w", encoding="utf-8") as file:
         file.write("x,y,z,radius\n")
         for copy in range(50):
@@ -123,7 +129,7 @@ def million() -> Sample:
 
 
 def standing_spheres(size: str) -> Run:
-    return colluvia(STONES, "dem", "grains.source=sphere", f"grains.size={size}", "grains.count=2000",
+    return colluvia(COLLAPSE, "dem", "grains.source=sphere", f"grains.size={size}", "grains.count=2000",
                     "material.young=10 MPa", "material.restitution=0.5", "experiment.radius=40 mm",
                     "experiment.release=never", "experiment.duration=0.1")
 
@@ -150,15 +156,15 @@ def dig() -> Sample:
 
 def coarse_automaton() -> Sample:
     """The exact mode's cost grows as the fourth power of the cells, so it is timed on 256 of them."""
-    exact = colluvia(STONES, "ca", "ca.cells=256")
-    coarse = colluvia(STONES, "ca", "ca.cells=2048", "ca.coarse_to_fine=true")
+    exact = colluvia(COLLAPSE, "ca", "ca.cells=256")
+    coarse = colluvia(COLLAPSE, "ca", "ca.cells=2048", "ca.coarse_to_fine=true")
     miss = coarse["angle_deg"] - math.degrees(math.atan(0.5))
     return Sample(coarse["solve_s"], exact["solve_s"], abs(miss) < 0.2, f"{miss:+.2f}° from its threshold")
 
 
-def preparation(engine: str) -> Sample:
-    run = colluvia(STONES, engine)
-    slow = colluvia(STONES, engine, "experiment.pour_time=10", "experiment.duration=0.01")
+def preparation(engine: str, scans: Path) -> Sample:
+    run = scanned(scans, engine)
+    slow = scanned(scans, engine, "experiment.pour_time=10", "experiment.duration=0.01")
     return Sample(run["prepare_s"], run["solve_s"], abs(run["packing"] - slow["packing"]) <= 0.01,
                   f"packing {run['packing']:.3f}; a 10 s pour {slow['packing']:.3f}")
 
@@ -195,21 +201,23 @@ ROWS = {
     "dense": Row("The same, held in the cylinder", dense, speed_up=5),
     "clumps": Row("532 clumps against LAMMPS", clumps, speed_up=10),
     "hulls": Row("DEM hulls of 128 vertices against LAMMPS clumps",
-                 lambda: surfaces("hull", "grains.hull_vertices=128"), cost=1),
+                 partial(surfaces, "hull", "grains.hull_vertices=128"), cost=1, on_scans=True),
     "meshes": Row("DEM meshes of 250 triangles against LAMMPS clumps",
-                  lambda: surfaces("mesh", "grains.triangles=250"), cost=1),
+                  partial(surfaces, "mesh", "grains.triangles=250"), cost=1, on_scans=True),
     "threads": Row("DEM, two threads against one", two_threads, speed_up=1.7),
     "ranks": Row("DEM, two threads against two LAMMPS ranks", two_ranks, speed_up=5),
-    "bullet": Row("Bullet against its stock solver", bullet, speed_up=3),
-    "bullet-large": Row("Bullet, 5,000 grains against 532", bullet_large, cost=1.5),
+    "bullet": Row("Bullet against its stock solver", bullet, speed_up=3, on_scans=True),
+    "bullet-large": Row("Bullet, 5,000 grains against 532", bullet_large, cost=1.5, on_scans=True),
     "million": Row("A million spheres against 20,000", million, cost=1.5),
     "graded": Row("Sizes of 10 to 1 against equal ones", graded, cost=2),
     **WET_ROWS,
     "ca": Row("CA against the plain sweep", automaton, speed_up=6),
     "ca-coarse": Row("CA, coarse to fine on 2048² against exact on 256²", coarse_automaton),
     "ca-dig": Row("CA, a small dig on 4096² against 512²", dig, cost=2),
-    "preparation": Row("Bullet, preparing against collapsing", lambda: preparation("bullet"), cost=1),
-    "preparation-dem": Row("DEM, preparing against collapsing", lambda: preparation("dem"), cost=1),
+    "preparation": Row("Bullet, preparing against collapsing", partial(preparation, "bullet"), cost=1,
+                       on_scans=True),
+    "preparation-dem": Row("DEM, preparing against collapsing", partial(preparation, "dem"), cost=1,
+                           on_scans=True),
     **CORE_ROWS,
     "sweep": Row("A sweep of 16 cases, two cores against one", lambda: sweep(2, 1), speed_up=1.8),
     "sweep-ranks": Row("The same, two MPI ranks against one core", lambda: sweep(1, 2), speed_up=1.8),

@@ -17,6 +17,7 @@ class Sample:
 @dataclass
 class Row:
     title: str
-    measure: Callable[[], Sample]
+    measure: Callable[..., Sample]
     speed_up: float = 0  # baseline over work must reach this,
     cost: float = math.inf  # or work over baseline must stay under this
+    on_scans: bool = False  # then `measure` takes the folder that --scans names

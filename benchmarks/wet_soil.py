@@ -3,7 +3,8 @@
 import math
 from functools import partial
 
-from programs import ROOT, SHARED, Run, colluvia
+from peer import PEERS
+from programs import ROOT, Run, colluvia
 from sample import Row, Sample
 
 # His grains, his frames a second under OpenMP, and what brings our example to his size and keeps it short.
@@ -36,7 +37,7 @@ def scene(name: str) -> Sample:
 
 
 def held_column(*changes: str) -> Run:
-    return colluvia(SHARED / "peers" / "spheres.yaml", "dem", "output.runs=none", "experiment.release=never",
+    return colluvia(PEERS / "spheres.yaml", "dem", "output.runs=none", "experiment.release=never",
                     "dem.dt=5 us", "experiment.duration=0.02", *changes)
 
 

@@ -4,9 +4,9 @@ import argparse
 import math
 import os
 import sys
+from pathlib import Path
 from statistics import median
 
-from programs import SHARED
 from rows import ROWS
 from sample import Row, Sample
 
@@ -34,20 +34,29 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="tools/bench", description=__doc__)
     parser.add_argument("rows", nargs="*", metavar="ROW", help=f"some of {', '.join(ROWS)}; by default all")
     parser.add_argument("--repeats", type=int, default=3, help="runs of each side (default 3)")
+    parser.add_argument("--scans", type=Path, metavar="DIR",
+                        help="a folder of scanned stones; without it the rows on scans are skipped")
     arguments = parser.parse_args()
     if unknown := [name for name in arguments.rows if name not in ROWS]:
         parser.error(f"there is no row {unknown[0]}")
     if arguments.repeats < 1:
         parser.error("--repeats must be at least 1")
-    if not SHARED.is_dir():
-        parser.error(f"the reference cases are not in {SHARED}")
+    if arguments.scans and not arguments.scans.is_dir():
+        parser.error(f"--scans: {arguments.scans} is not a folder")
+    names = arguments.rows or list(ROWS)
+    skipped = [name for name in names if ROWS[name].on_scans and not arguments.scans]
+    if skipped and arguments.rows:
+        parser.error(f"the row {skipped[0]} needs --scans DIR")
+    if skipped:
+        print(f"Skipped without --scans DIR: {', '.join(skipped)}", file=sys.stderr)
     if os.getloadavg()[0] > 1:
         print("warning: the machine was busy in the last minute; other work distorts ratios", file=sys.stderr)
 
     print("| Work | Colluvia | Baseline | Ratio | Goal | Verdict | Check |\n|---|---|---|---|---|---|---|")
     all_met = True
-    for name in arguments.rows or ROWS:
-        line, met = judge(ROWS[name], [ROWS[name].measure() for _ in range(arguments.repeats)])
+    for row in (ROWS[name] for name in names if name not in skipped):
+        inputs = [arguments.scans.resolve()] if row.on_scans else []
+        line, met = judge(row, [row.measure(*inputs) for _ in range(arguments.repeats)])
         print(line, flush=True)
         all_met = all_met and met
     return 0 if all_met else 1

@@ -6,16 +6,17 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 
-from programs import BIN, ROOT, SHARED, output_of
+from peer import PEERS
+from programs import BIN, COLLAPSE, ROOT, output_of
 from sample import Row, Sample
 from studies import whole_command
 
 BUSY_RUNS: dict[str, tuple[str, list[object]]] = {
     "bullet": ("Bullet", ["--engines", "bullet"]),
     "dem": ("DEM clumps", ["--engines", "dem"]),
-    "spheres": ("20,000 DEM spheres", [SHARED / "peers" / "spheres.yaml", "--engines", "dem"]),
+    "spheres": ("20,000 DEM spheres", [PEERS / "spheres.yaml", "--engines", "dem"]),
     "ca": ("CA", ["--engines", "ca"]),
-    "water": ("Free water", [ROOT / "tools" / "benchmarks" / "rain.yaml", "--engines", "dem"]),
+    "water": ("Free water", [ROOT / "benchmarks" / "rain.yaml", "--engines", "dem"]),
 }
 
 
@@ -32,7 +33,7 @@ def busy_cores() -> Iterator[None]:
 
 def against_one_thread(*arguments: object) -> Sample:
     # Explaining the default collapse fits its shapes, which both sides then find in the cache.
-    output_of(BIN / "colluvia", "run", ROOT / "examples" / "collapse.yaml", "--explain", "--quiet")
+    output_of(BIN / "colluvia", "run", COLLAPSE, "--explain", "--quiet")
     baseline, alone = whole_command(*arguments, "--threads", 1)
     seconds, together = whole_command(*arguments)
     same = alone == together

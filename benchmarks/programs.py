@@ -1,18 +1,17 @@
-"""Runs Colluvia, its benchmark programs and the peers, and reads what they print."""
+"""Runs Colluvia and its benchmark programs, and reads what they print."""
 
 import csv
 import json
 import os
-import re
 import subprocess
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-ROOT = Path(__file__).resolve().parents[2]
+ROOT = Path(__file__).resolve().parents[1]
 BIN = ROOT / "build" / "bin"
-SHARED = ROOT.parent / "shared"
+COLLAPSE = ROOT / "examples" / "collapse.yaml"
 
 
 @dataclass
@@ -61,12 +60,3 @@ def colluvia(scenario: Path, engine: str, *changes: str, threads: int = 1) -> Ru
         series = [{name: float(cell or "nan") for name, cell in row.items()}
                   for row in read_rows(Path(out, fields["dir"], "series.csv"))]
     return Run(fields, series, peak)
-
-
-def peer_seconds(name: str, steps: int, variables: str = "", ranks: int = 1) -> float:
-    """The peer's own loop time, which like solve_s leaves out reading and writing."""
-    printed = output_of("python3", SHARED / "peers" / "run-peer", name, steps, ranks, PEER_VARS=variables)
-    found = re.search(r"loop (\S+) s", printed)
-    if not found:
-        raise RuntimeError(f"run-peer printed no time: {printed}")
-    return float(found[1])
