@@ -4,7 +4,7 @@
 #include "base/table.h"
 #include "io/ascii_grid.h"
 #include "io/dataset_files.h"
-#include "report/page/sheet.h"
+#include "report/page/numeric_table.h"
 
 static bool is_plotted(const clv_dataset *table) {
     for (size_t i = 1; i < clv_dataset_width(table); i++) {
@@ -21,18 +21,18 @@ static bool read_table(const char *path, size_t rows, clv_dataset *table, clv_er
     for (size_t i = 0; i < width; i++) {
         names[i] = table->columns[i].name;
     }
-    clv_sheet sheet;
-    bool ok = clv_sheet_read(path, names, &sheet, error) &&
-              (sheet.row_count == rows || clv_refuse(error, "%s: it has %zu rows, and was written with %zu",
-                                                     path, sheet.row_count, rows));
+    clv_numeric_table numbers;
+    bool ok = clv_numeric_table_read(path, names, &numbers, error) &&
+              (numbers.row_count == rows || clv_refuse(error, "%s: it has %zu rows, and was written with %zu",
+                                                       path, numbers.row_count, rows));
     for (size_t row = 0; ok && row < rows; row++) {
         double values[CLV_DATASET_COLUMNS_MAX];
         for (size_t i = 0; i < width; i++) {
-            values[i] = clv_sheet_value(&sheet, row, names[i]);
+            values[i] = clv_numeric_table_value(&numbers, row, names[i]);
         }
         ok = clv_dataset_add_row(table, values, error);
     }
-    clv_sheet_free(&sheet);
+    clv_numeric_table_free(&numbers);
     return ok;
 }
 

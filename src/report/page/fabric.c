@@ -38,14 +38,15 @@ static void draw_rose_grid(const rose *diagram, const clv_frame *frame, clv_text
 }
 
 /* The four quadrants mirror each other. */
-static void trace_petals(const clv_sheet *bins, const char *moment, const clv_frame *frame, clv_text *svg) {
+static void trace_petals(const clv_numeric_table *bins, const char *moment, const clv_frame *frame,
+                         clv_text *svg) {
     char command = 'M';
     for (int quadrant = 0; quadrant < 4; quadrant++) {
         for (size_t i = 0; i < 2 * bins->row_count; i++) {
             size_t edge = quadrant % 2 ? 2 * bins->row_count - 1 - i : i;
-            double degrees = clv_sheet_value(bins, edge / 2, edge % 2 ? "to_deg" : "from_deg");
+            double degrees = clv_numeric_table_value(bins, edge / 2, edge % 2 ? "to_deg" : "from_deg");
             clv_plot_point point =
-                at_angle(frame, clv_sheet_value(bins, edge / 2, moment),
+                at_angle(frame, clv_numeric_table_value(bins, edge / 2, moment),
                          quadrant % 2 ? 90 * (quadrant + 1) - degrees : 90 * quadrant + degrees);
             if (!isnan(point.x + point.y)) {
                 clv_text_printf(svg, "%c%.1f %.1f", command, point.x, point.y);
@@ -58,7 +59,7 @@ static void trace_petals(const clv_sheet *bins, const char *moment, const clv_fr
 
 static void draw_rose(const void *subject, const clv_frame *frame, clv_text *svg) {
     const rose *diagram = subject;
-    const clv_sheet *bins = &diagram->group->rose;
+    const clv_numeric_table *bins = &diagram->group->rose;
     const char *colour = clv_plot_colour(diagram->group->colour);
     draw_rose_grid(diagram, frame, svg);
     clv_text_printf(svg, "<path fill=\"%s\" fill-opacity=\"0.2\" stroke=\"%s\" stroke-width=\"1.5\" d=\"",
@@ -79,8 +80,8 @@ static rose rose_of(const clv_saved *saved, const clv_group *group) {
     double densest = 1;
     for (const clv_group *const *other = saved->shown; *other; other++) {
         for (size_t i = 0; i < CLV_MOMENT_COUNT * (*other)->rose.row_count; i++) {
-            densest = fmax(densest, clv_sheet_value(&(*other)->rose, i / CLV_MOMENT_COUNT,
-                                                    clv_moment_names[i % CLV_MOMENT_COUNT]));
+            densest = fmax(densest, clv_numeric_table_value(&(*other)->rose, i / CLV_MOMENT_COUNT,
+                                                            clv_moment_names[i % CLV_MOMENT_COUNT]));
         }
     }
     double step = densest <= 2 ? 0.5 : ceil(densest / 4);
@@ -88,19 +89,20 @@ static rose rose_of(const clv_saved *saved, const clv_group *group) {
     return (rose){group, step, step * rings, (int)rings};
 }
 
-static void tabulate_rose(const clv_sheet *bins, clv_text *csv) {
+static void tabulate_rose(const clv_numeric_table *bins, clv_text *csv) {
 
     clv_text_printf(csv,
                     "inclination from (deg),inclination to (deg),density at the start,density at the end\n");
     for (size_t row = 0; row < bins->row_count; row++) {
-        const double cells[] = {clv_sheet_value(bins, row, "from_deg"), clv_sheet_value(bins, row, "to_deg"),
-                                clv_sheet_value(bins, row, "initial"), clv_sheet_value(bins, row, "final")};
+        const double cells[] = {
+            clv_numeric_table_value(bins, row, "from_deg"), clv_numeric_table_value(bins, row, "to_deg"),
+            clv_numeric_table_value(bins, row, "initial"), clv_numeric_table_value(bins, row, "final")};
         clv_end_csv_row(cells, CLV_COUNT_OF(cells), csv);
     }
 }
 
 static bool show_rose(clv_page *page, const clv_group *group, clv_error *error) {
-    if (!clv_sheet_has(&group->rose, "initial") && !clv_sheet_has(&group->rose, "final")) {
+    if (!clv_numeric_table_has(&group->rose, "initial") && !clv_numeric_table_has(&group->rose, "final")) {
         return true;
     }
     rose diagram = rose_of(page->saved, group);
@@ -138,13 +140,16 @@ static bool show_forces(clv_page *page, clv_moment moment, clv_error *error) {
                                 .x = {.title = "Normal force over its mean", .from_zero = true},
                                 .y = {.title = "Probability density", .logarithmic = true}}};
     for (const clv_group *const *group = page->saved->shown; *group; group++) {
-        const clv_sheet *bins = &(*group)->forces;
-        if (clv_sheet_has(bins, column)) {
+        const clv_numeric_table *bins = &(*group)->forces;
+        if (clv_numeric_table_has(bins, column)) {
             clv_chart_begin(&chart, (clv_plot_series){.style = CLV_PLOT_MARKERS, .colour = (*group)->colour},
                             "%s", (*group)->label.string);
             for (size_t row = 0; row < bins->row_count; row++) {
-                double middle = (clv_sheet_value(bins, row, "from") + clv_sheet_value(bins, row, "to")) / 2;
-                clv_chart_add(&chart, (clv_plot_point){.x = middle, .y = clv_sheet_value(bins, row, column)});
+                double middle =
+                    (clv_numeric_table_value(bins, row, "from") + clv_numeric_table_value(bins, row, "to")) /
+                    2;
+                clv_chart_add(&chart,
+                              (clv_plot_point){.x = middle, .y = clv_numeric_table_value(bins, row, column)});
             }
         }
     }

@@ -178,18 +178,18 @@ static bool or_gap(bool read, clv_saved *saved, const clv_error *error) {
 
 /* In a whole file the column `rising` reaches `end`, to the nine digits that it is written with. */
 static bool read_sheet(const clv_path *folder, const char *name, const char *const *columns,
-                       const char *rising, double end, clv_sheet *sheet, clv_error *error) {
+                       const char *rising, double end, clv_numeric_table *numbers, clv_error *error) {
     clv_path path;
     if (!clv_join_path(folder->string, name, &path, error) ||
-        !clv_sheet_read(path.string, columns, sheet, error)) {
+        !clv_numeric_table_read(path.string, columns, numbers, error)) {
         return false;
     }
     double reached = 0;
-    for (size_t row = 0; row < sheet->row_count; row++) {
-        reached = fmax(reached, clv_sheet_value(sheet, row, rising));
+    for (size_t row = 0; row < numbers->row_count; row++) {
+        reached = fmax(reached, clv_numeric_table_value(numbers, row, rising));
     }
     if (reached < (1 - 1e-8) * end) {
-        clv_sheet_free(sheet);
+        clv_numeric_table_free(numbers);
         return clv_refuse(error, "%s: it is cut short: the column %s reaches %.9g, and not %.9g", path.string,
                           rising, reached, end);
     }
@@ -307,9 +307,9 @@ bool clv_saved_read(const char *folder, clv_saved *saved, clv_error *error) {
 void clv_saved_free(clv_saved *saved) {
     for (size_t i = 0; i < saved->group_count; i++) {
         json_decref(saved->groups[i].runs);
-        clv_sheet_free(&saved->groups[i].series);
-        clv_sheet_free(&saved->groups[i].rose);
-        clv_sheet_free(&saved->groups[i].forces);
+        clv_numeric_table_free(&saved->groups[i].series);
+        clv_numeric_table_free(&saved->groups[i].rose);
+        clv_numeric_table_free(&saved->groups[i].forces);
         clv_datasets_free(&saved->groups[i].datasets);
         clv_replay_free(&saved->groups[i].replay);
         clv_grid_free(&saved->groups[i].surface);

@@ -1,7 +1,7 @@
 /* An output folder, read back. */
 #pragma once
 
-#include "report/page/sheet.h"
+#include "report/page/numeric_table.h"
 #include "report/result_rows.h"
 #include "state/replay.h"
 #include "state/result.h"
@@ -14,7 +14,7 @@ typedef struct clv_group {
     clv_label stem;  /* the same, fit for a file's name */
     size_t colour;
     bool refined; /* by a convergence check */
-    clv_sheet series, rose, forces;
+    clv_numeric_table series, rose, forces;
     clv_replay replay;
     clv_datasets datasets; /* one whose file is damaged has no data */
     clv_grid surface;      /* at the end, where the replay has only a sample of the grains */

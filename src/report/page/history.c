@@ -22,23 +22,23 @@ typedef struct span {
     double low, high;
 } span;
 
-static double value_at(const clv_sheet *series, size_t row, const curve *what) {
+static double value_at(const clv_numeric_table *series, size_t row, const curve *what) {
     double total = 0;
     for (size_t i = 0; i < CLV_COUNT_OF(what->columns) && what->columns[i]; i++) {
-        double part = clv_sheet_value(series, row, what->columns[i]);
+        double part = clv_numeric_table_value(series, row, what->columns[i]);
         total = what->is_vector ? hypot(total, part) : total + part;
     }
     return total;
 }
 
-static void widen(span *range, const clv_sheet *series, const curve *what) {
+static void widen(span *range, const clv_numeric_table *series, const curve *what) {
     for (size_t row = 0; row < series->row_count; row++) {
         double value = value_at(series, row, what);
         *range = (span){fmin(range->low, value), fmax(range->high, value)};
     }
 }
 
-static size_t stride_of(const clv_sheet *series) {
+static size_t stride_of(const clv_numeric_table *series) {
     return series->row_count / POINTS_MAX + 1;
 }
 
@@ -46,13 +46,13 @@ static const char *thinning_note(bool thinned) {
     return thinned ? " Thinned, so a peak may be missing: series.csv has every row." : "";
 }
 
-static void trace(clv_chart *chart, const clv_sheet *series, const curve *what, double scale) {
+static void trace(clv_chart *chart, const clv_numeric_table *series, const curve *what, double scale) {
     size_t stride = stride_of(series);
     for (size_t row = 0; row < series->row_count; row++) {
         if (row % stride == 0 || row + 1 == series->row_count) {
             double value = value_at(series, row, what);
-            clv_chart_add(chart,
-                          (clv_plot_point){.x = clv_sheet_value(series, row, "time_s"), .y = scale * value});
+            clv_chart_add(chart, (clv_plot_point){.x = clv_numeric_table_value(series, row, "time_s"),
+                                                  .y = scale * value});
         }
     }
 }
@@ -63,7 +63,7 @@ static clv_chart against_time(const char *title, const char *unit) {
 }
 
 static bool is_timed(const clv_group *group, const char *column) {
-    return clv_sheet_has(&group->series, "time_s") && clv_sheet_has(&group->series, column);
+    return clv_numeric_table_has(&group->series, "time_s") && clv_numeric_table_has(&group->series, column);
 }
 
 /* `field` names the figure, and gives its title and unit. */

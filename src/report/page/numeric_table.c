@@ -1,4 +1,4 @@
-#include "report/page/sheet.h"
+#include "report/page/numeric_table.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -50,9 +50,9 @@ static bool read_value(const clv_table *table, size_t row, int column, double *v
     return ok;
 }
 
-static size_t column_of(const clv_sheet *sheet, const char *heading) {
+static size_t column_of(const clv_numeric_table *numbers, const char *heading) {
     size_t column = 0;
-    while (column < sheet->headings.count && strcmp(sheet->headings.items[column], heading) != 0) {
+    while (column < numbers->headings.count && strcmp(numbers->headings.items[column], heading) != 0) {
         column++;
     }
     return column;
@@ -69,48 +69,49 @@ static void spell_key(const char *heading, clv_text *key) {
     }
 }
 
-bool clv_sheet_read(const char *path, const char *const *columns, clv_sheet *sheet, clv_error *error) {
-    *sheet = (clv_sheet){0};
+bool clv_numeric_table_read(const char *path, const char *const *columns, clv_numeric_table *numbers,
+                            clv_error *error) {
+    *numbers = (clv_numeric_table){0};
     clv_table table = {0};
     clv_text key = {0};
     spell_key(columns[0], &key);
     bool ok = clv_text_check(&key, error) &&
               clv_table_read(path, clv_text_string(&key), columns[0], &table, error) &&
-              read_headings(&table, &sheet->headings, error);
+              read_headings(&table, &numbers->headings, error);
     clv_text_free(&key);
     for (; ok && *columns; columns++) {
-        ok = column_of(sheet, *columns) < sheet->headings.count ||
+        ok = column_of(numbers, *columns) < numbers->headings.count ||
              clv_refuse(error, "%s: there is no column %s", path, *columns);
     }
     size_t count = table.row_count * table.column_count;
-    sheet->values = ok ? clv_allocate(count, sizeof *sheet->values, error) : NULL;
-    sheet->row_count = table.row_count;
-    ok = sheet->values != NULL;
+    numbers->values = ok ? clv_allocate(count, sizeof *numbers->values, error) : NULL;
+    numbers->row_count = table.row_count;
+    ok = numbers->values != NULL;
     for (size_t i = 0; ok && i < count; i++) {
-        ok = read_value(&table, i / table.column_count, (int)(i % table.column_count), &sheet->values[i],
+        ok = read_value(&table, i / table.column_count, (int)(i % table.column_count), &numbers->values[i],
                         error);
     }
     clv_table_free(&table);
     if (!ok) {
-        clv_sheet_free(sheet);
+        clv_numeric_table_free(numbers);
     }
     return ok;
 }
 
-void clv_sheet_free(clv_sheet *sheet) {
-    clv_notes_free(&sheet->headings);
-    free(sheet->values);
-    *sheet = (clv_sheet){0};
+void clv_numeric_table_free(clv_numeric_table *numbers) {
+    clv_notes_free(&numbers->headings);
+    free(numbers->values);
+    *numbers = (clv_numeric_table){0};
 }
 
-double clv_sheet_value(const clv_sheet *sheet, size_t row, const char *heading) {
-    size_t column = column_of(sheet, heading), width = sheet->headings.count;
-    return row < sheet->row_count && column < width ? sheet->values[row * width + column] : NAN;
+double clv_numeric_table_value(const clv_numeric_table *numbers, size_t row, const char *heading) {
+    size_t column = column_of(numbers, heading), width = numbers->headings.count;
+    return row < numbers->row_count && column < width ? numbers->values[row * width + column] : NAN;
 }
 
-bool clv_sheet_has(const clv_sheet *sheet, const char *heading) {
-    for (size_t row = 0; row < sheet->row_count; row++) {
-        if (!isnan(clv_sheet_value(sheet, row, heading))) {
+bool clv_numeric_table_has(const clv_numeric_table *numbers, const char *heading) {
+    for (size_t row = 0; row < numbers->row_count; row++) {
+        if (!isnan(clv_numeric_table_value(numbers, row, heading))) {
             return true;
         }
     }
