@@ -6,6 +6,7 @@
 #include "api/publish.h"
 #include "api/results.h"
 #include "io/sweep_csv.h"
+#include "study/batch_json.h"
 
 clv_settings *clv_batch_settings(const clv_commission *commission, clv_error *error) {
     clv_settings *settings = clv_settings_copy(commission->settings, error);
@@ -38,6 +39,8 @@ static bool hand_out(void *context, const char *ticket, const clv_progress *prog
     error->message[0] = '\0';
     error->status = worker(options->worker_context, commission->output.folder.string, ticket,
                            pass_on_progress, (void *)progress, error->message, sizeof error->message);
+    /* Only the status comes back from a worker, and a run's own failure comes as CLV_BAD_INPUT. */
+    error->cause = error->status == CLV_FAILED ? CLV_CAUSE_SYSTEM : CLV_CAUSE_OTHER;
     return error->status == CLV_OK;
 }
 
@@ -98,28 +101,36 @@ static bool save(clv_commission *commission, const clv_text *summary, const clv_
 }
 
 /* The warnings of hundreds of runs would bury the table. */
-static void warn(const clv_options *options, const json_t *json) {
-    enum { WARNINGS_SHOWN = 8, LENGTH_SHOWN = 300 };
-    const json_t *warnings = json_object_get(json, "warnings");
+static void warn(const clv_options *options, const clv_notes *warnings) {
+    enum { WARNINGS_SHOWN = 8 };
     clv_notes shown = {0};
-    for (size_t i = 0; i < json_array_size(warnings) && i < WARNINGS_SHOWN; i++) {
-        const char *warning = json_string_value(json_array_get(warnings, i));
-        const char *cut = strlen(warning) > LENGTH_SHOWN ? strstr(warning + LENGTH_SHOWN, "; ") : NULL;
-        clv_notes_add(&shown, "%.*s%s", (int)(cut ? (size_t)(cut - warning) : strlen(warning)), warning,
-                      cut ? "; ..." : "");
+    for (size_t i = 0; i < warnings->count && i < WARNINGS_SHOWN; i++) {
+        size_t cut = clv_notes_subject(warnings, i)->brief_length;
+        clv_notes_add(&shown, "%.*s%s", (int)(cut > 0 ? cut : strlen(warnings->items[i])), warnings->items[i],
+                      cut > 0 ? "; ..." : "");
     }
-    if (json_array_size(warnings) > WARNINGS_SHOWN) {
+    if (warnings->count > WARNINGS_SHOWN) {
         clv_notes_add(&shown, "and %zu more, which are in the report and in results.json",
-                      json_array_size(warnings) - WARNINGS_SHOWN);
+                      warnings->count - WARNINGS_SHOWN);
     }
     clv_options_warn(options, &shown, NULL);
     clv_notes_free(&shown);
 }
 
+json_t *clv_gather_batch(const clv_commission *commission, const clv_batch *batch, const char *title,
+                         const char *failure, clv_error *error) {
+    clv_notes warnings = {0};
+    json_t *json = clv_batch_json(batch, title, commission->command.bytes, failure, &warnings, error);
+    if (json) {
+        warn(commission->options, &warnings);
+    }
+    clv_notes_free(&warnings);
+    return json;
+}
+
 bool clv_present_batch(clv_commission *commission, json_t *json, const clv_text *scenario,
                        clv_results *results, clv_error *error) {
     clv_text summary = {0};
-    warn(commission->options, json);
     bool is_worth_saving =
         json_array_size(json_object_get(json, "runs")) > 0 || json_is_null(json_object_get(json, "error"));
     bool ok = clv_relocate_results(&commission->relocation, json, error) &&

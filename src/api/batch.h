@@ -14,6 +14,10 @@ clv_batch clv_batch_of(clv_commission *commission, const clv_settings *settings,
 /* Adds the name of each case that can run. */
 void clv_name_cases(const clv_batch *batch, clv_notes *names);
 
+/* Makes results.json, and passes its first warnings on to the caller. `failure` may be NULL. */
+json_t *clv_gather_batch(const clv_commission *commission, const clv_batch *batch, const char *title,
+                         const char *failure, clv_error *error);
+
 /* Takes the JSON. Fills the results' texts after what their table has already, and publishes them, with
  * `scenario` as the calibrated one unless it is NULL. */
 bool clv_present_batch(clv_commission *commission, json_t *json, const clv_text *scenario,

@@ -10,7 +10,6 @@
 #include "io/settings_json.h"
 #include "report/columns.h"
 #include "report/sweep_table.h"
-#include "study/batch_json.h"
 #include "study/calibration.h"
 #include "study/held_report.h"
 #include "study/lone_run.h"
@@ -109,8 +108,8 @@ static bool present(work *job, const char *failure, clv_results **results, clv_e
     *results = !has_scenario || write_scenario(job, &scenario, error)
                    ? clv_results_create(job->commission->output.folder.string, error)
                    : NULL;
-    json_t *json = *results ? clv_batch_json(&calibration->batch, clv_text_string(&title),
-                                             job->commission->command.bytes, failure, error)
+    json_t *json = *results ? clv_gather_batch(job->commission, &calibration->batch, clv_text_string(&title),
+                                               failure, error)
                             : NULL;
     if (json && !failure) {
         json = clv_json_set(json, "calibration",

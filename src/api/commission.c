@@ -120,7 +120,7 @@ bool clv_commission_load(const char *folder, const clv_options *options, clv_com
     clv_error damage = {0};
     bool ok = commission->options && clv_store_locate(folder, &commission->store, error) &&
               open_sound_copy(&commission->store, &archive, &damage, error);
-    if (ok && damage.message[0]) {
+    if (ok && damage.status != CLV_OK) {
         clv_notes_add(&commission->warnings, "%s; its spare copy serves", damage.message);
     }
     if (ok && !archive_commission(&archive, commission)) {
@@ -283,7 +283,7 @@ void clv_commission_break_off(clv_commission *commission, clv_error *error) {
         !clv_store_has_runs(&commission->store)) {
         clv_commission_retire(commission);
     } else if (error->status == CLV_INTERRUPTED || commission->was_obstructed ||
-               strstr(error->message, "cannot be")) {
+               error->cause == CLV_CAUSE_SYSTEM) {
         clv_error_append(error, "; `colluvia resume %s` goes on from what is saved", folder);
     }
 }

@@ -4,7 +4,6 @@
 #include "api/results.h"
 #include "io/case_table.h"
 #include "report/sweep_table.h"
-#include "study/batch_json.h"
 
 enum { RUNS_MAX = 30000 };
 
@@ -111,8 +110,7 @@ static bool present(clv_commission *commission, const clv_batch *batch, const ch
     }
     *results = clv_results_create(commission->output.folder.string, error);
     json_t *json =
-        *results ? clv_batch_json(batch, clv_text_string(&title), commission->command.bytes, failure, error)
-                 : NULL;
+        *results ? clv_gather_batch(commission, batch, clv_text_string(&title), failure, error) : NULL;
     clv_text_free(&title);
     if (!json) {
         return false;

@@ -11,7 +11,8 @@
 typedef enum clv_cause {
     CLV_CAUSE_OTHER,
     CLV_CAUSE_NO_MEMORY,
-    CLV_CAUSE_WATER, /* free water became unstable, or was lost */
+    CLV_CAUSE_SYSTEM, /* the system withheld a file, a folder or a worker, and may not do so next time */
+    CLV_CAUSE_WATER,  /* free water became unstable, or was lost */
 } clv_cause;
 
 typedef struct clv_error {

@@ -29,7 +29,8 @@ static bool read_all(int file, size_t limit, clv_text *contents, clv_error *erro
         ssize_t got =
             TEMP_FAILURE_RETRY(read(file, contents->bytes + contents->length, size - contents->length));
         if (got <= 0) {
-            return clv_refuse(error, "cannot be read: %s", got < 0 ? strerror(errno) : "it shrank meanwhile");
+            return clv_refuse_for(CLV_CAUSE_SYSTEM, error, "cannot be read: %s",
+                                  got < 0 ? strerror(errno) : "it shrank meanwhile");
         }
         contents->length += (size_t)got;
     }
@@ -42,7 +43,7 @@ bool clv_read_from_disk(const char *path, size_t limit, clv_text *contents, clv_
     /* Without O_NONBLOCK a named pipe would hang here. */
     int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (file < 0) {
-        return clv_refuse(error, "cannot be opened: %s", strerror(errno));
+        return clv_refuse_for(CLV_CAUSE_SYSTEM, error, "cannot be opened: %s", strerror(errno));
     }
     bool ok = read_all(file, limit, contents, error);
     close(file);
@@ -71,6 +72,7 @@ bool clv_write_file(const char *path, const clv_text *contents, clv_error *error
         return true;
     }
     clv_error_set(error, CLV_FAILED, "%s cannot be written: %s", path, strerror(errno));
+    error->cause = CLV_CAUSE_SYSTEM;
     unlink(draft.string);
     return false;
 }
@@ -88,7 +90,8 @@ bool clv_make_folder(const char *path, clv_error *error) {
     for (char *slash = strchr(partial.string, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
         if (slash > partial.string && mkdir(partial.string, 0777) != 0 && errno != EEXIST) {
-            return clv_fail(error, "the folder %s cannot be made: %s", path, strerror(errno));
+            return clv_fail_for(CLV_CAUSE_SYSTEM, error, "the folder %s cannot be made: %s", path,
+                                strerror(errno));
         }
         *slash = '/';
     }
@@ -99,7 +102,8 @@ bool clv_make_fresh_folder(const char *stem, clv_path *made, clv_error *error) {
     snprintf(made->string, sizeof made->string, "%s", stem);
     for (unsigned number = 2; mkdir(made->string, 0777) != 0; number++) {
         if (errno != EEXIST) {
-            return clv_fail(error, "the folder %s cannot be made: %s", made->string, strerror(errno));
+            return clv_fail_for(CLV_CAUSE_SYSTEM, error, "the folder %s cannot be made: %s", made->string,
+                                strerror(errno));
         }
         snprintf(made->string, sizeof made->string, "%s-%u", stem, number);
     }
@@ -127,7 +131,8 @@ bool clv_list_folder(const char *path, clv_notes *names, clv_error *error) {
     struct dirent **entries = NULL;
     int count = scandir(path, &entries, is_visible, in_byte_order);
     if (count < 0) {
-        return clv_refuse(error, "the folder %s cannot be read: %s", path, strerror(errno));
+        return clv_refuse_for(CLV_CAUSE_SYSTEM, error, "the folder %s cannot be read: %s", path,
+                              strerror(errno));
     }
     bool ok = CLV_RESERVE(names->items, names->capacity, names->count + (size_t)count, error);
     for (int i = 0; i < count; i++) {

@@ -19,7 +19,8 @@ void clv_keep_files(clv_kept_files *files) {
 
 bool clv_anchor_files(clv_kept_files *files, clv_error *error) {
     files->folder = files->folder ? files->folder : getcwd(NULL, 0);
-    return files->folder || clv_fail(error, "the working folder cannot be found: %s", strerror(errno));
+    return files->folder ||
+           clv_fail_for(CLV_CAUSE_SYSTEM, error, "the working folder cannot be found: %s", strerror(errno));
 }
 
 clv_path clv_locate(const clv_kept_files *files, const char *path) {

@@ -25,16 +25,43 @@ bool clv_text_check(const clv_text *text, clv_error *error);
 bool clv_text_copy(const clv_text *text, clv_text *copy, clv_error *error);
 void clv_text_free(clv_text *text);
 
+typedef enum clv_note_topic {
+    CLV_TOPIC_OTHER,
+    CLV_TOPIC_UNUSED_KEY,
+    CLV_TOPIC_ANGLE_IS_INPUT,
+    CLV_TOPIC_MIXED_UNITS,
+} clv_note_topic;
+
+/* What a message is about, for code that must act on it. The text is for people, and no code reads it. */
+typedef struct clv_subject {
+    clv_note_topic topic;
+    char key[128];       /* for CLV_TOPIC_UNUSED_KEY */
+    size_t brief_length; /* where a long list in the message may be cut short; 0 for nowhere */
+} clv_subject;
+
 typedef struct clv_notes {
     char **items;
     size_t count, capacity;
     bool incomplete;
+    clv_subject *subjects; /* of the first `subject_count` items; an archive does not store them */
+    size_t subject_count, subject_capacity;
 } clv_notes;
 
 /* Adds the message unless the list holds it already. */
 void clv_notes_add(clv_notes *notes, const char *format, ...) CLV_PRINTF(2);
+void clv_notes_add_about(clv_notes *notes, const clv_subject *subject, const char *format, ...) CLV_PRINTF(3);
 
-/* Into byte order, which the search needs. */
+/* Adds "KEY has no effect" and then the format's text, with that key as its subject. */
+void clv_note_no_effect(clv_notes *notes, const char *key, const char *format, ...) CLV_PRINTF(3);
+
+/* Never NULL. */
+const clv_subject *clv_notes_subject(const clv_notes *notes, size_t index);
+
+/* Adds each message with its subject. */
+void clv_copy_notes(const clv_notes *from, clv_notes *to);
+void clv_notes_remove(clv_notes *notes, clv_note_topic topic);
+
+/* Into byte order, which the search needs. It is for lists of names, and forgets any subjects. */
 void clv_notes_sort(clv_notes *notes);
 bool clv_sorted_notes_hold(const clv_notes *notes, const char *note);
 void clv_notes_free(clv_notes *notes);

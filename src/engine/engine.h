@@ -115,7 +115,7 @@ static inline double clv_eased_fraction(double share) {
 
 /* ---- What it tells a user. */
 
-/* How each note on that subject starts. */
+/* How each note of CLV_TOPIC_ANGLE_IS_INPUT starts. */
 #define CLV_ANGLE_IS_INPUT "The CA's angle is an input, not a prediction"
 
 typedef struct clv_advice {

@@ -24,7 +24,8 @@ bool clv_lock_folder(const char *folder, int *lock, clv_error *error) {
     *lock = -1;
     clv_entry entry = clv_entry_at(folder, CLV_LOCK_FILE);
     if (access(folder, W_OK | X_OK) != 0) {
-        return clv_fail(error, "the folder %s cannot be written: %s", folder, strerror(errno));
+        return clv_fail_for(CLV_CAUSE_SYSTEM, error, "the folder %s cannot be written: %s", folder,
+                            strerror(errno));
     }
     if (entry.kind != CLV_ENTRY_ABSENT && entry.kind != CLV_ENTRY_FILE) {
         return clv_refuse(error, "%s is a %s, and Colluvia locks a file of that name; move it away",
@@ -33,7 +34,8 @@ bool clv_lock_folder(const char *folder, int *lock, clv_error *error) {
     for (int attempt = 0; attempt < ATTEMPTS_MAX; attempt++) {
         int file = open(entry.path.string, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
         if (file < 0) {
-            return clv_fail(error, "%s cannot be written: %s", entry.path.string, strerror(errno));
+            return clv_fail_for(CLV_CAUSE_SYSTEM, error, "%s cannot be written: %s", entry.path.string,
+                                strerror(errno));
         }
         /* Some network file systems have no locks, which is no reason to stop. */
         bool is_taken = flock(file, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;

@@ -52,8 +52,9 @@ static bool add_entry(clv_manifest *manifest, const char *folder, char *name, cl
     clv_entry entry = name[0] ? clv_entry_at(folder, name) : clv_entry_at("", ".");
     if (entry.kind != CLV_ENTRY_FOLDER) {
         clv_listed_file file = {.name = name, .part = part};
-        return clv_hash_entry(&entry, &file.hash) ? clv_manifest_add(manifest, file, error)
-                                                  : clv_fail(error, "%s cannot be read", entry.path.string);
+        return clv_hash_entry(&entry, &file.hash)
+                   ? clv_manifest_add(manifest, file, error)
+                   : clv_fail_for(CLV_CAUSE_SYSTEM, error, "%s cannot be read", entry.path.string);
     }
     clv_notes names = {0};
     bool ok = clv_list_folder(name[0] ? entry.path.string : folder, &names, error);

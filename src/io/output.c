@@ -230,5 +230,6 @@ bool clv_output_stage(clv_output *output, clv_error *error) {
     clv_remove_draft(output->staging.string);
     return clv_draft_path(output->folder.string, &output->staging, error) &&
            (mkdir(output->staging.string, 0777) == 0 ||
-            clv_fail(error, "the folder %s cannot be written: %s", output->folder.string, strerror(errno)));
+            clv_fail_for(CLV_CAUSE_SYSTEM, error, "the folder %s cannot be written: %s",
+                         output->folder.string, strerror(errno)));
 }

@@ -102,7 +102,8 @@ static bool move_file(const char *from, const char *to, const char *name, clv_er
     return clv_join_path(from, name, &source, error) && clv_join_path(to, name, &target, error) &&
            clv_make_folder(clv_parent_path(target.string).string, error) &&
            (rename(source.string, target.string) == 0 ||
-            clv_fail(error, "%s cannot be written: %s", target.string, strerror(errno)));
+            clv_fail_for(CLV_CAUSE_SYSTEM, error, "%s cannot be written: %s", target.string,
+                         strerror(errno)));
 }
 
 static bool take_out(installation *work, const clv_listed_file *file, clv_error *error) {
@@ -113,7 +114,8 @@ static bool take_out(installation *work, const clv_listed_file *file, clv_error 
     }
     if (!file->presumed) {
         return unlink(entry.path.string) == 0 ||
-               clv_fail(error, "%s cannot be replaced: %s", entry.path.string, strerror(errno));
+               clv_fail_for(CLV_CAUSE_SYSTEM, error, "%s cannot be replaced: %s", entry.path.string,
+                            strerror(errno));
     }
     clv_path stem;
     return (work->aside.string[0] || (clv_join_path(folder, ASIDE_FOLDER, &stem, error) &&

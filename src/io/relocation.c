@@ -288,7 +288,8 @@ bool clv_link_distant_inputs(const clv_relocation *relocation, const char *stagi
         /* Some disks have no links. The results matter more, and a run from them names the path that it
          * lacks. */
         if (symlink(path->target, link.string) != 0 && errno != EPERM && errno != EOPNOTSUPP) {
-            return clv_fail(error, "%s cannot be written: %s", link.string, strerror(errno));
+            return clv_fail_for(CLV_CAUSE_SYSTEM, error, "%s cannot be written: %s", link.string,
+                                strerror(errno));
         }
     }
     return true;

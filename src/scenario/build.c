@@ -113,8 +113,9 @@ static bool check_specimen_keys(clv_model *model, bool spheres, clv_error *error
                               "grains in place can be neither a mixture nor on a rough floor");
     }
     if (spheres && given(model, CLV_KEY_UNIT)) {
-        clv_notes_add(&model->warnings, "grains.unit has no effect: specimen.file is in metres, unless its "
-                                        "header gives a unit, as in 'x (mm)'");
+        clv_note_no_effect(&model->warnings, "grains.unit",
+                           ": specimen.file is in metres, unless its "
+                           "header gives a unit, as in 'x (mm)'");
     }
     bool other_source =
         given(model, CLV_KEY_SOURCE) && clv_setting(settings, CLV_KEY_SOURCE)->word != CLV_SOURCE_SPHERE;
@@ -154,8 +155,7 @@ static bool expand(clv_model *model, clv_error *error) {
     bool ok = clv_expand_stages(model, error);
     for (clv_key key = CLV_KEY_WATER_SPACING; key <= CLV_KEY_WATER_ABSORPTION; key++) {
         if (clv_is_changed(model->settings, key) && !model->network.has_water) {
-            clv_notes_add(&model->warnings, "%s has no effect: no stage brings free water",
-                          clv_keys[key].name);
+            clv_note_no_effect(&model->warnings, clv_keys[key].name, ": no stage brings free water");
         }
     }
     if (!clv_network_last(&model->network, CLV_STAGE_ROUGHEN)) {

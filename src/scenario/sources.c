@@ -218,8 +218,7 @@ static bool read_sizes(clv_model *model, size_t part, clv_source *source, clv_er
                               "give this or grains.%s, not both", size->given ? "size" : "sieve");
     }
     if (unit->given && (size->given || sieve->given || mean->given || !from_files)) {
-        clv_notes_add(&model->warnings,
-                      "grains.unit has no effect: it is for files that keep their scanned size");
+        clv_note_no_effect(&model->warnings, "grains.unit", ": it is for files that keep their scanned size");
     }
     if (mean->given) {
         return scale_to_mean(model, part, source, mean->number, error);

@@ -9,7 +9,7 @@ static bool is_given(const clv_model *model, clv_key key) {
 
 static void name_if_changed(const clv_model *model, clv_key key, const char *reason, clv_notes *notes) {
     if (clv_is_changed(model->settings, key)) {
-        clv_notes_add(notes, "%s has no effect%s", clv_keys[key].name, reason);
+        clv_note_no_effect(notes, clv_keys[key].name, "%s", reason);
     }
 }
 

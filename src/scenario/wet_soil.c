@@ -48,7 +48,7 @@ bool clv_read_wet_soil(clv_model *model, clv_error *error) {
 static void warn_if_given(clv_model *model, clv_key first, clv_key last, const char *needed) {
     for (clv_key key = first; key <= last; key++) {
         if (clv_is_changed_anywhere(model->settings, key)) {
-            clv_notes_add(&model->warnings, "%s has no effect without %s", clv_keys[key].name, needed);
+            clv_note_no_effect(&model->warnings, clv_keys[key].name, " without %s", needed);
         }
     }
 }

@@ -9,7 +9,7 @@
 
 typedef struct lists {
     json_t *runs, *summary, *failed;
-    clv_notes warnings;
+    clv_notes *warnings;
 } lists;
 
 static json_t *varied_json(const clv_points *points, size_t point) {
@@ -55,7 +55,7 @@ static void add_rows(const clv_batch *batch, size_t point, const clv_comparison 
     clv_text where = {0};
     clv_describe_point(batch->points, point, &where);
     for (size_t i = 0; i < group->warnings.count; i++) {
-        clv_notes_add(&all->warnings, "%s: %s", clv_text_string(&where), group->warnings.items[i]);
+        clv_notes_add(all->warnings, "%s: %s", clv_text_string(&where), group->warnings.items[i]);
     }
     clv_text_free(&where);
 }
@@ -82,13 +82,13 @@ static bool add_point(const clv_batch *batch, size_t point, clv_run_result *room
 }
 
 json_t *clv_batch_json(const clv_batch *batch, const char *title, const char *command, const char *failure,
-                       clv_error *error) {
-    lists all = {.runs = json_array(), .summary = json_array(), .failed = json_array()};
+                       clv_notes *warnings, clv_error *error) {
+    lists all = {.runs = json_array(), .summary = json_array(), .failed = json_array(), .warnings = warnings};
     clv_notes notes = {0};
     clv_text heading = {0};
     clv_text_printf(&heading, "%s", title);
     clv_state_held(batch, &heading);
-    clv_note_batch(batch, &notes, &all.warnings);
+    clv_note_batch(batch, &notes, warnings);
     clv_run_result *room = clv_allocate(batch->case_count, sizeof *room, error);
     bool ok = room != NULL;
     for (size_t point = 0; ok && point < batch->points->count; point++) {
@@ -99,7 +99,7 @@ json_t *clv_batch_json(const clv_batch *batch, const char *title, const char *co
         json_pack("{s:i, s:o, s:o, s:o, s:o, s:{s:o, s:o}, s:[]}", "format", CLV_RESULTS_FORMAT, "error",
                   clv_json_string(failure), "runs", all.runs, "summary", all.summary, "failed", all.failed,
                   "sweep", "keys", keys_json(batch->points), "held", clv_held_json(batch), "differences");
-    root = clv_json_set(root, "warnings", clv_json_notes(&all.warnings));
+    root = clv_json_set(root, "warnings", clv_json_notes(warnings));
     root = clv_json_set(root, "notes", clv_json_notes(&notes));
     root = clv_json_set(root, "scenario", clv_settings_json(batch->shared ? batch->shared : batch->settings));
     root = clv_json_set(root, "versions", clv_versions_json());
@@ -109,7 +109,6 @@ json_t *clv_batch_json(const clv_batch *batch, const char *title, const char *co
     ok = ok && !heading.incomplete;
     clv_text_free(&heading);
     clv_notes_free(&notes);
-    clv_notes_free(&all.warnings);
     if (!ok || !root) {
         json_decref(root);
         (void)clv_out_of_memory(error);

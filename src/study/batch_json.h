@@ -4,6 +4,7 @@
 #include "io/json.h"
 #include "study/batch.h"
 
-/* Sums the cases up by point, engine and shape. `failure` tells why some are missing, or is NULL. */
+/* Sums the cases up by point, engine and shape. `failure` tells why some are missing, or is NULL.
+ * `warnings` gets the same warnings as the JSON, with their subjects. */
 json_t *clv_batch_json(const clv_batch *batch, const char *title, const char *command, const char *failure,
-                       clv_error *error);
+                       clv_notes *warnings, clv_error *error);

@@ -100,11 +100,12 @@ static bool share_settings(clv_batch *batch, const clv_settings *resolved, clv_e
 /* The CA's angle may differ from point to point, and one sentence serves them all. */
 static void take_notes(clv_batch *batch, const clv_comparison *plan) {
     for (size_t i = 0; i < plan->notes.count; i++) {
-        if (clv_starts_with(plan->notes.items[i], CLV_ANGLE_IS_INPUT)) {
+        const clv_subject *subject = clv_notes_subject(&plan->notes, i);
+        if (subject->topic == CLV_TOPIC_ANGLE_IS_INPUT) {
             clv_notes_add(&batch->notes,
                           CLV_ANGLE_IS_INPUT ": ca.angle, or without it atan of the friction.");
         } else {
-            clv_notes_add(&batch->notes, "%s", plan->notes.items[i]);
+            clv_notes_add_about(&batch->notes, subject, "%s", plan->notes.items[i]);
         }
     }
     clv_copy_notes(&plan->warnings, &batch->warnings);

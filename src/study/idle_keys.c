@@ -1,23 +1,12 @@
 #include "study/idle_keys.h"
 
-#include <stdio.h>
 #include <string.h>
-
-/* Empty for any other message. */
-static clv_key_name key_called_idle(const char *message) {
-    clv_key_name key = {""};
-    size_t length = strcspn(message, " ");
-    if (clv_starts_with(message + length, " has no effect")) {
-        snprintf(key.string, sizeof key.string, "%.*s", (int)length, message);
-    }
-    return key;
-}
 
 void clv_list_idle_keys(const clv_notes *messages, clv_notes *keys) {
     for (size_t i = 0; i < messages->count; i++) {
-        const clv_key_name key = key_called_idle(messages->items[i]);
-        if (key.string[0]) {
-            clv_notes_add(keys, "%s", key.string);
+        const clv_subject *subject = clv_notes_subject(messages, i);
+        if (subject->topic == CLV_TOPIC_UNUSED_KEY) {
+            clv_notes_add(keys, "%s", subject->key);
         }
     }
 }
@@ -60,10 +49,10 @@ static bool uses_key(const clv_batch *batch, const clv_batch_case *which, const 
 
 void clv_copy_true_of_batch(const clv_batch *batch, const clv_notes *messages, clv_notes *copy) {
     for (size_t i = 0; i < messages->count; i++) {
-        const clv_key_name key = key_called_idle(messages->items[i]);
+        const clv_subject *subject = clv_notes_subject(messages, i);
         bool is_used = false;
-        for (size_t k = 0; key.string[0] && !is_used && k < batch->case_count; k++) {
-            is_used = uses_key(batch, &batch->cases[k], key.string);
+        for (size_t k = 0; subject->topic == CLV_TOPIC_UNUSED_KEY && !is_used && k < batch->case_count; k++) {
+            is_used = uses_key(batch, &batch->cases[k], subject->key);
         }
         if (!is_used) {
             clv_notes_add(copy, "%s", messages->items[i]);

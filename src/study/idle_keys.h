@@ -4,7 +4,7 @@
 
 #include "study/batch.h"
 
-/* Adds the key of each message that reads "KEY has no effect...", as every warning about an idle key does. */
+/* Adds the key of each message of CLV_TOPIC_UNUSED_KEY. */
 void clv_list_idle_keys(const clv_notes *messages, clv_notes *keys);
 
 /* Copies the messages, without those that call a key idle which some case uses. */

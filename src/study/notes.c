@@ -4,12 +4,6 @@
 
 #include "base/memory.h"
 
-void clv_copy_notes(const clv_notes *from, clv_notes *to) {
-    for (size_t i = 0; i < from->count; i++) {
-        clv_notes_add(to, "%s", from->items[i]);
-    }
-}
-
 /* The first of the study's engines with hard contact, or with soft; NULL where it has none. */
 static const clv_engine_type *contact_engine(const clv_study *study, bool rigid) {
     for (const clv_engine_type *const *type = clv_engine_types; *type; type++) {
@@ -91,8 +85,8 @@ static void note_idle_resolutions(const clv_study *study, clv_notes *notes) {
     };
     for (size_t i = 0; i < CLV_COUNT_OF(resolutions); i++) {
         if (!resolutions[i].used && clv_is_changed(study->model->settings, resolutions[i].key)) {
-            clv_notes_add(notes, "%s has no effect, as no engine runs %s.", clv_keys[resolutions[i].key].name,
-                          resolutions[i].shape);
+            clv_note_no_effect(notes, clv_keys[resolutions[i].key].name, ", as no engine runs %s.",
+                               resolutions[i].shape);
         }
     }
 }
@@ -104,9 +98,9 @@ static void note_idle_packing(const clv_study *study, clv_notes *warnings) {
         !clv_any_has_grains(study->options.engines) && clv_network_last(&model->network, CLV_STAGE_POUR);
     if (clv_is_changed(model->settings, CLV_KEY_PACKING) && !model->network.uses_packing && !sets_bulk &&
         !model->network.coast) {
-        clv_notes_add(warnings,
-                      "experiment.packing has no effect on the packing of the grains: it only turns a "
-                      "height or a fill into a count, and here there is none to turn");
+        clv_note_no_effect(warnings, "experiment.packing",
+                           " on the packing of the grains: it only turns a "
+                           "height or a fill into a count, and here there is none to turn");
     }
 }
 

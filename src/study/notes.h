@@ -10,6 +10,5 @@ void clv_note_runs(clv_comparison *comparison);
 
 void clv_note_shared_cores(const clv_run_result *run, clv_notes *notes);
 bool clv_has_warning(const clv_run_result *run, const char *warning);
-void clv_copy_notes(const clv_notes *from, clv_notes *to);
 
 void clv_note_ignored_keys(const clv_settings *settings, clv_engine_id engine, clv_notes *notes);

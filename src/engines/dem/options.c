@@ -17,15 +17,16 @@ bool clv_dem_read_keys(clv_model *model, clv_error *error) {
                               "the linear law needs dem.stiffness, in N/m");
     }
     if (!linear && given(model, CLV_KEY_DEM_STIFFNESS)) {
-        clv_notes_add(&model->warnings, "dem.stiffness has no effect: %s",
-                      ronkko ? "the ronkko law takes dem.repulsion" : "the Hertz law takes material.young");
+        clv_note_no_effect(&model->warnings, "dem.stiffness", ": %s",
+                           ronkko ? "the ronkko law takes dem.repulsion"
+                                  : "the Hertz law takes material.young");
     }
     if (!ronkko && clv_is_changed(model->settings, CLV_KEY_DEM_REPULSION)) {
-        clv_notes_add(&model->warnings, "dem.repulsion has no effect without dem.law: ronkko");
+        clv_note_no_effect(&model->warnings, "dem.repulsion", " without dem.law: ronkko");
     }
     if (given(model, CLV_KEY_CLUMP_TOLERANCE) && clv_is_changed(model->settings, CLV_KEY_DEM_SPHERES)) {
-        clv_notes_add(&model->warnings,
-                      "dem.spheres has no effect: grains.clump_tolerance sets the number of spheres");
+        clv_note_no_effect(&model->warnings, "dem.spheres",
+                           ": grains.clump_tolerance sets the number of spheres");
     }
     return true;
 }

@@ -19,8 +19,8 @@ static double number_or(clv_model *model, clv_key key, double fallback) {
 static void warn_of_idle(clv_model *model, clv_key first, clv_key last) {
     for (clv_key key = first; key <= last; key++) {
         if (clv_is_changed(model->settings, key)) {
-            clv_notes_add(&model->warnings, "%s has no effect with ca.rule: %s", clv_keys[key].name,
-                          clv_keys[CLV_KEY_CA_RULE].words[model->engine_options.ca.rule]);
+            clv_note_no_effect(&model->warnings, clv_keys[key].name, " with ca.rule: %s",
+                               clv_keys[CLV_KEY_CA_RULE].words[model->engine_options.ca.rule]);
         }
     }
 }
@@ -97,13 +97,14 @@ void clv_ca_shrink(clv_world *world) {
 }
 
 void clv_ca_notes(const clv_model *model, bool has_grains, clv_notes *notes) {
+    static const clv_subject angle = {.topic = CLV_TOPIC_ANGLE_IS_INPUT};
     if (model->network.ground && model->network.ground->angles_deg) {
-        clv_notes_add(notes, CLV_ANGLE_IS_INPUT ": the terrain's `angle`.");
+        clv_notes_add_about(notes, &angle, CLV_ANGLE_IS_INPUT ": the terrain's `angle`.");
     } else if (isnan(model->input_angle_deg)) {
-        clv_notes_add(notes, CLV_ANGLE_IS_INPUT ": the particle engines' mean flank angle.");
+        clv_notes_add_about(notes, &angle, CLV_ANGLE_IS_INPUT ": the particle engines' mean flank angle.");
     } else {
-        clv_notes_add(notes, CLV_ANGLE_IS_INPUT ": %.2f°, %s.", model->input_angle_deg,
-                      given(model, CLV_KEY_CA_ANGLE) ? "from ca.angle" : "atan of the friction");
+        clv_notes_add_about(notes, &angle, CLV_ANGLE_IS_INPUT ": %.2f°, %s.", model->input_angle_deg,
+                            given(model, CLV_KEY_CA_ANGLE) ? "from ca.angle" : "atan of the friction");
     }
     if (!has_grains && !model->network.ground && !model->specimen && !given(model, CLV_KEY_HEIGHT)) {
         clv_notes_add(notes, "The CA's column holds the grains at a packing of %g (experiment.packing).",

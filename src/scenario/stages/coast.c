@@ -127,7 +127,7 @@ static void warn_of_idle_keys(clv_model *model) {
     for (clv_key key = 0; key < CLV_KEY_TOTAL; key++) {
         if (key != CLV_KEY_SEED && !clv_is_in_section(key, "output") && key != CLV_KEY_SIZE &&
             clv_is_changed(model->settings, key)) {
-            clv_notes_add(&model->warnings, "%s has no effect on a coast", clv_keys[key].name);
+            clv_note_no_effect(&model->warnings, clv_keys[key].name, " on a coast");
         }
     }
 }

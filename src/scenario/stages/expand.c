@@ -85,9 +85,8 @@ static void expand_experiment(clv_expander *in) {
     for (size_t i = 0; i < parameters->count; i++) {
         clv_key key = key_of_parameter(bindings[i].name);
         if (bindings[i].given && !in->keys_used[key] && key != CLV_KEY_COUNT) {
-            clv_notes_add(&in->model->warnings,
-                          "%s has no effect: with the other keys as they are, %s does not use it",
-                          clv_keys[key].name, experiment->key);
+            clv_note_no_effect(&in->model->warnings, clv_keys[key].name,
+                               ": with the other keys as they are, %s does not use it", experiment->key);
         }
     }
     in->keys_used[CLV_KEY_COUNT] = true; /* it is poured, refused, or checked against a specimen */
@@ -123,8 +122,9 @@ static void expand_own_stages(clv_expander *in, const clv_node *stages) {
     clv_expand_list(in, stages, globals);
     for (size_t i = 0; used && i < count; i++) {
         if (!used[i]) {
-            clv_notes_add(&in->model->warnings, "parameters.%s has no effect: no stage uses it",
-                          globals[i].name);
+            char key[128];
+            snprintf(key, sizeof key, "parameters.%s", globals[i].name);
+            clv_note_no_effect(&in->model->warnings, key, ": no stage uses it");
         }
     }
     for (const clv_particle_set *set = in->sets; set < in->sets + in->set_count; set++) {
@@ -153,8 +153,7 @@ static void check_grains_of_ground(clv_expander *in) {
     for (clv_key key = CLV_KEY_SOURCE; key <= CLV_KEY_UNIT; key++) {
         if (clv_is_changed(in->model->settings, key) &&
             (key != CLV_KEY_SIZE || in->size != CLV_PAPER_GRAIN_SIZE)) {
-            clv_notes_add(&in->model->warnings, "%s has no effect on ground under this ca.rule",
-                          clv_keys[key].name);
+            clv_note_no_effect(&in->model->warnings, clv_keys[key].name, " on ground under this ca.rule");
         }
     }
 }
@@ -164,8 +163,7 @@ static void check_idle_keys(clv_expander *in) {
     const clv_settings *settings = in->model->settings;
     for (size_t i = 0; i < CLV_COUNT_OF(of_stages); i++) {
         if (clv_is_changed(settings, of_stages[i]) && !in->keys_used[of_stages[i]]) {
-            clv_notes_add(&in->model->warnings, "%s has no effect: no stage uses it",
-                          clv_keys[of_stages[i]].name);
+            clv_note_no_effect(&in->model->warnings, clv_keys[of_stages[i]].name, ": no stage uses it");
         }
     }
     if (in->model->specimen && !in->keys_used[CLV_KEY_SPECIMEN]) {

@@ -27,6 +27,7 @@ __attribute__((format(printf, 2, 0))) static void keep_fault(clv_expander *in, c
                                                              va_list arguments) {
     in->failed = true;
     in->error->status = CLV_BAD_INPUT;
+    in->error->cause = CLV_CAUSE_OTHER;
     vsnprintf(in->error->message, sizeof in->error->message, format, arguments);
 }
 
@@ -83,6 +84,17 @@ void clv_use_warn(clv_use *use, const char *key, const char *complaint) {
     }
 }
 
+void clv_use_warn_no_effect(clv_use *use, const char *key, const char *reason) {
+    clv_key given = clv_follow(use->in, clv_argument(use, key), use->scope).key;
+    if (use->node->built_in && given != CLV_KEY_TOTAL) {
+        clv_note_no_effect(&use->in->model->warnings, clv_keys[given].name, "%s", reason);
+    } else {
+        char complaint[160];
+        snprintf(complaint, sizeof complaint, "has no effect%s", reason);
+        clv_use_warn(use, key, complaint);
+    }
+}
+
 bool clv_use_check(clv_use *use, const char *key, bool ok) {
     if (!ok) {
         use->in->failed = true;
@@ -92,7 +104,7 @@ bool clv_use_check(clv_use *use, const char *key, bool ok) {
 }
 
 void clv_suggest_for_fault(clv_expander *in, const char *meant) {
-    if (meant && !strstr(in->error->message, "did you mean")) {
+    if (meant) {
         clv_error_append(in->error, "; did you mean '%s'?", meant);
     }
 }

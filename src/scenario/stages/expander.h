@@ -108,6 +108,9 @@ void clv_use_fault(clv_use *use, const char *key, const char *format, ...) CLV_P
 /* Names the argument as a fault would, and then the complaint. It is for what the user wrote or set. */
 void clv_use_warn(clv_use *use, const char *key, const char *complaint);
 
+/* The complaint is "has no effect" and then `reason`. */
+void clv_use_warn_no_effect(clv_use *use, const char *key, const char *reason);
+
 /* Takes the outcome of a call that was given the expander's error, and blames likewise. */
 bool clv_use_check(clv_use *use, const char *key, bool ok);
 void clv_suggest_for_fault(clv_expander *in, const char *meant);

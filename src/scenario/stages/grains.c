@@ -80,10 +80,9 @@ static void check_pour_time(clv_use *use, const clv_supply *supply) {
     double solid_height = (double)supply->count * in->grain_volume / clv_patch_area(&supply->patch);
     double least = solid_height / (CLV_POUR_FLUX_MAX * sqrt(in->model->gravity * in->size));
     if (supply->time > 0 && supply->time < least) {
-        char complaint[96];
-        snprintf(complaint, sizeof complaint,
-                 "has no effect: it can only slow the pour, which takes %.3g s or more", least);
-        clv_use_warn(use, "over", complaint);
+        char reason[96];
+        snprintf(reason, sizeof reason, ": it can only slow the pour, which takes %.3g s or more", least);
+        clv_use_warn_no_effect(use, "over", reason);
     }
 }
 

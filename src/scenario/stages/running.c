@@ -119,7 +119,7 @@ static void run(clv_use *use) {
         clv_use_fault(use, "budget", "this goes with 'until'");
     }
     if (!wait.until.code && clv_is_given(use, "advice")) {
-        clv_use_warn(use, "advice", "has no effect without 'until'");
+        clv_use_warn_no_effect(use, "advice", " without 'until'");
     }
     wait.every = clv_number_or(use, "every", CLV_TIME, CLV_POSITIVE, 0);
     clv_stage *stage = clv_add_stage(use, CLV_STAGE_RUN);

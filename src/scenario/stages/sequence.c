@@ -155,7 +155,7 @@ static void bind_arguments(clv_use *use, const clv_node *parameters, clv_binding
 static void warn_of_unused_arguments(clv_use *use, const clv_node *parameters, const bool *used) {
     for (size_t i = 0; parameters && !use->node->built_in && i < parameters->count; i++) {
         if (!used[i] && clv_is_given(use, parameters->children[i].key)) {
-            clv_use_warn(use, parameters->children[i].key, "has no effect: none of its stages uses it");
+            clv_use_warn_no_effect(use, parameters->children[i].key, ": none of its stages uses it");
         }
     }
 }
@@ -199,7 +199,7 @@ static void use_by_name(clv_use *use) {
         use_operator(use, row);
     } else if (definition) {
         use_definition(use, definition);
-    } else {
+    } else if (!in->failed) {
         clv_suggestion suggestion = {.typed = use->name};
         find_operator(use->name, &suggestion);
         const char *defined[] = {clv_node_suggest(own, use->name), clv_node_suggest(&in->library, use->name)};

@@ -4,8 +4,6 @@
 #include "base/memory.h"
 #include "base/statistics.h"
 
-#define OPENING "the files seem to mix units: "
-
 /* The closest units in use differ tenfold, and the grains of one sample spread about twofold or more. */
 static const double SUSPECT_GAP = 4;
 
@@ -43,26 +41,15 @@ static void name_odd_files(const clv_scan_set *set, double smallest, double larg
     }
 }
 
-static void withdraw_warning(clv_notes *warnings) {
-    size_t kept = 0;
-    for (size_t i = 0; i < warnings->count; i++) {
-        if (clv_starts_with(warnings->items[i], OPENING)) {
-            free(warnings->items[i]);
-        } else {
-            warnings->items[kept++] = warnings->items[i];
-        }
-    }
-    warnings->count = kept;
-}
-
 static bool warn(clv_scan_set *set, const double *sizes, size_range usual, clv_error *error) {
     double smallest = sizes[usual.first];
     double largest = sizes[usual.first + usual.count - 1];
     clv_text names = {0};
     name_odd_files(set, smallest, largest, &names);
-    clv_notes_add(&set->warnings,
-                  OPENING "%zu of %zu grains are %.3g to %.3g across in their files, but not %s", usual.count,
-                  set->count, smallest, largest, clv_text_string(&names));
+    clv_notes_add_about(
+        &set->warnings, &(clv_subject){.topic = CLV_TOPIC_MIXED_UNITS},
+        "the files seem to mix units: %zu of %zu grains are %.3g to %.3g across in their files, but not %s",
+        usual.count, set->count, smallest, largest, clv_text_string(&names));
     bool complete = !names.incomplete && !set->warnings.incomplete;
     clv_text_free(&names);
     return complete || clv_out_of_memory(error);
@@ -78,7 +65,7 @@ bool clv_check_units(clv_scan_set *set, clv_error *error) {
     }
     clv_sort_numbers(sizes, set->count);
     size_range usual = usual_sizes(sizes, set->count);
-    withdraw_warning(&set->warnings);
+    clv_notes_remove(&set->warnings, CLV_TOPIC_MIXED_UNITS);
     bool ok = usual.count == set->count || warn(set, sizes, usual, error);
     free(sizes);
     return ok;
