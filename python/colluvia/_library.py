@@ -105,7 +105,7 @@ def version() -> str:
 
 def last_error(status: int) -> Error:
     """That of this thread's last call."""
-    message = decode(library.clv_last_error()).replace("the scenario:1: ", "")  # a dict has no lines
+    message = decode(library.clv_last_error())
     return (InputError if status == BAD_INPUT else RunError)(message)
 
 

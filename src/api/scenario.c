@@ -27,16 +27,28 @@ clv_status clv_scenario_create(const char *path, clv_scenario **scenario) {
                    wrap(path ? clv_settings_load(path, error) : clv_settings_create(error), scenario, error));
 }
 
+/* A text of one line, as Python makes of a dict, has no place in it that is worth naming. */
+static clv_settings *parse(const char *yaml, clv_error *error) {
+    const clv_text text = {.bytes = (char *)yaml, .length = strlen(yaml)};
+    const bool is_one_line = !strchr(yaml, '\n');
+    clv_settings *settings = clv_settings_parse("the scenario", &text, error);
+    if (settings) {
+        settings->is_one_line = is_one_line;
+    } else if (is_one_line && error->line > 0) {
+        const clv_error located = *error;
+        clv_error_set(error, located.status, "%s", clv_error_reason(&located));
+    }
+    return settings;
+}
+
 clv_status clv_scenario_parse(const char *yaml, clv_scenario **scenario) {
     clv_call call;
     clv_call_begin(&call);
     if (scenario) {
         *scenario = NULL;
     }
-    const clv_text text = {.bytes = (char *)yaml, .length = yaml ? strlen(yaml) : 0};
-    return clv_call_end(
-        &call, clv_call_has(&call, yaml && scenario) &&
-                   wrap(clv_settings_parse("the scenario", &text, &call.error), scenario, &call.error));
+    return clv_call_end(&call, clv_call_has(&call, yaml && scenario) &&
+                                   wrap(parse(yaml, &call.error), scenario, &call.error));
 }
 
 clv_status clv_scenario_set(clv_scenario *scenario, const char *key, const char *value) {

@@ -81,7 +81,7 @@ bool clv_read_text_file(const char *path, size_t limit, clv_text *text, clv_erro
         return true;
     }
     clv_text_free(text);
-    return clv_fail_at(error, "%s: ", path);
+    return clv_fail_in(path, 0, error);
 }
 
 void clv_append_utf8(clv_text *text, const char *string) {

@@ -150,8 +150,9 @@ static bool take_units(clv_table *table, const split_line *row, size_t line_numb
         if (!heading->unit[0]) {
             memcpy(heading->unit, unit, sizeof unit);
         } else if (unit[0] && strcmp(unit, heading->unit) != 0) {
-            return clv_refuse(error, "%s:%zu: column '%s' is in '%s' here, but in '%s' above", table->path,
-                              line_number, heading->name, unit, heading->unit);
+            return clv_refuse_in(table->path, line_number, error,
+                                 "column '%s' is in '%s' here, but in '%s' above", heading->name, unit,
+                                 heading->unit);
         }
     }
     return true;
@@ -164,10 +165,10 @@ static bool add_row(clv_table *table, char *line, size_t line_number, clv_error 
         return true;
     }
     if (row.count > table->column_count) {
-        return clv_refuse(error, "%s:%zu: the row has %zu cells, but the header has %zu%s", table->path,
-                          line_number, row.count, table->column_count,
-                          table->separator == ',' ? "; with decimal commas, separate cells by semicolons"
-                                                  : "");
+        return clv_refuse_in(
+            table->path, line_number, error, "the row has %zu cells, but the header has %zu%s", row.count,
+            table->column_count,
+            table->separator == ',' ? "; with decimal commas, separate cells by semicolons" : "");
     }
     if (table->row_count == 0 && is_row_of_units(table, &row)) {
         return take_units(table, &row, line_number, error);
@@ -190,7 +191,7 @@ static bool read_lines(clv_table *table, bool has_headings, const char *key_name
         table->header_line = is_header(table, strsep(&rest, "\n"), key_names) ? line_number : 0;
     }
     if (!has_headings && !table->header_line) {
-        return clv_refuse(error, "%s: no header line was found; expected %s", table->path, expected);
+        return clv_refuse_in(table->path, 0, error, "no header line was found; expected %s", expected);
     }
     for (; rest; line_number++) {
         if (!add_row(table, strsep(&rest, "\n"), line_number, error)) {
@@ -198,7 +199,7 @@ static bool read_lines(clv_table *table, bool has_headings, const char *key_name
         }
     }
     return table->row_count > 0 ||
-           clv_refuse(error, "%s:%zu: there are no rows under the header", table->path, table->header_line);
+           clv_refuse_in(table->path, table->header_line, error, "there are no rows under the header");
 }
 
 bool clv_table_parse(const char *path, clv_text *text, const char *headings, const char *key_names,
@@ -267,9 +268,9 @@ bool clv_table_require(const clv_table *table, const char *const *names, size_t 
 
 void clv_blame_header(const clv_table *table, clv_error *error) {
     if (table->is_array) {
-        clv_error_prefix(error, "%s: ", table->path);
+        clv_error_locate(error, table->path, 0);
     } else {
-        clv_error_prefix(error, "%s:%zu: ", table->path, table->header_line);
+        clv_error_locate(error, table->path, table->header_line);
     }
 }
 
@@ -277,7 +278,7 @@ void clv_blame_row(const clv_table *table, size_t row, clv_error *error) {
     if (table->is_array) {
         clv_error_prefix(error, "row %zu of %s, counted from 0: ", row, table->path);
     } else {
-        clv_error_prefix(error, "%s:%zu: ", table->path, table->lines[row]);
+        clv_error_locate(error, table->path, table->lines[row]);
     }
 }
 

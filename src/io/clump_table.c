@@ -43,7 +43,8 @@ static bool read_clump(clump_reader *in, size_t first, clv_scan_set *set, clv_er
     }
     clv_scan scan = {0};
     if (!clv_scan_from_spheres(label, in->spheres, count, &scan, error)) {
-        return clv_fail_at(error, "%s:%zu: shape %s: ", in->table.path, in->table.lines[first], label);
+        clv_error_prefix(error, "shape %s: ", label);
+        return clv_fail_in(in->table.path, in->table.lines[first], error);
     }
     return clv_scan_set_add(set, &scan, error);
 }
@@ -57,10 +58,9 @@ static bool find_labels(clump_reader *in, clv_error *error) {
         return clv_table_require(table, &name, 1, &in->label_column, error);
     }
     return table->column_count == 4 ||
-           clv_refuse(error,
-                      "%s:%zu: the header has no column 'shape' to tell the clumps apart; add it, or for one "
-                      "clump keep only x, y, z and radius",
-                      table->path, table->header_line);
+           clv_refuse_in(table->path, table->header_line, error,
+                         "the header has no column 'shape' to tell the clumps apart; add it, or for one "
+                         "clump keep only x, y, z and radius");
 }
 
 bool clv_is_clump_table(const char *path) {

@@ -55,7 +55,5 @@ double clv_model_moment(const clv_model *model, int power) {
 
 void clv_blame_stage(const clv_model *model, const clv_stage *stage, clv_error *error) {
     clv_error_prefix(error, "%.*s: ", clv_operator_length(stage), stage->description);
-    if (stage->line > 0) {
-        clv_error_prefix(error, "%s:%zu: ", model->settings->file, stage->line);
-    }
+    clv_blame_line(model->settings, stage->line, error);
 }

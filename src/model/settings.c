@@ -243,13 +243,17 @@ bool clv_is_changed_anywhere(const clv_settings *settings, clv_key key) {
     return changed;
 }
 
+void clv_blame_line(const clv_settings *settings, size_t line, clv_error *error) {
+    if (line > 0 && !settings->is_one_line) {
+        clv_error_locate(error, settings->file, line);
+    }
+}
+
 void clv_blame_key(const clv_settings *settings, size_t part, clv_key key, clv_error *error) {
     const clv_value *value = clv_part_setting(settings, part, key);
     clv_error_prefix(error,
                      "%s: ", clv_key_in_part(value == clv_setting(settings, key) ? 0 : part, key).string);
-    if (value->line > 0) {
-        clv_error_prefix(error, "%s:%zu: ", settings->file, value->line);
-    }
+    clv_blame_line(settings, value->line, error);
 }
 
 bool clv_is_in_an_engines_section(clv_key key) {

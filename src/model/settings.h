@@ -21,6 +21,7 @@ typedef struct clv_settings {
     clv_arrays arrays;
     /* Version 1.0.0 stored them, and what they leave out keeps the meaning that it had there. */
     bool first_defaults;
+    bool is_one_line; /* of text from a program, such as a Python dict, so an error names no place in it */
 } clv_settings;
 
 clv_settings *clv_settings_create(clv_error *error);
@@ -77,6 +78,9 @@ bool clv_is_in_an_engines_section(clv_key key);
 
 /* Puts the key, with its file and line, in front of the error's message. */
 void clv_blame_key(const clv_settings *settings, size_t part, clv_key key, clv_error *error);
+
+/* Puts that line of the scenario in front of the message. Line 0 is that of a value set beside the file. */
+void clv_blame_line(const clv_settings *settings, size_t line, clv_error *error);
 
 #define clv_refuse_key(settings, part, key, error, ...)                                                      \
     ((void)clv_refuse(error, __VA_ARGS__), clv_blame_key(settings, part, key, error), false)

@@ -19,8 +19,7 @@ typedef struct reader {
     yaml_document_t document;
 } reader;
 
-#define refuse_at(path, mark, error, ...)                                                                    \
-    ((void)clv_refuse(error, __VA_ARGS__), clv_fail_at(error, "%s:%zu: ", path, (mark).line + 1))
+#define refuse_at(path, mark, error, ...) clv_refuse_in(path, (mark).line + 1, error, __VA_ARGS__)
 
 static bool start_parser(yaml_parser_t *parser, const clv_text *text, clv_error *error) {
     if (!yaml_parser_initialize(parser)) {
@@ -104,7 +103,7 @@ static const char *scalar_of(const yaml_node_t *node) {
 
 static bool set(reader *in, const char *name, const char *text, yaml_mark_t mark, clv_error *error) {
     return clv_settings_set(in->settings, name, text, mark.line + 1, error) ||
-           clv_fail_at(error, "%s:%zu: ", in->path, mark.line + 1);
+           clv_fail_in(in->path, mark.line + 1, error);
 }
 
 /* A list of values is written out again as "[a, b]", the form that --set takes. */

@@ -43,14 +43,11 @@ static bool refuse_path(clv_scan_set *set, size_t first, const char *path, clv_e
     while (set->count > first) {
         clv_scan_free(&set->scans[--set->count]);
     }
-    const char *reason = error->message;
-    size_t length = strlen(path);
-    if (strncmp(reason, path, length) == 0 && reason[length] == ':') {
-        reason += length + 1;
-    }
     clv_text text = {0};
-    clv_text_printf(&text, "%s%s", *reason >= '0' && *reason <= '9' ? "line " : "",
-                    reason + (*reason == ' '));
+    if (error->line > 0) {
+        clv_text_printf(&text, "line %zu: ", error->line);
+    }
+    clv_text_printf(&text, "%s", clv_error_reason(error));
     bool ok = error->status == CLV_BAD_INPUT && clv_text_check(&text, error) &&
               clv_scan_set_refuse(set, path, clv_text_string(&text), error);
     clv_text_free(&text);

@@ -17,7 +17,7 @@ void clv_locate_fault(clv_expander *in, const clv_node *node) {
     }
     in->located = true;
     if (node->line > 0) {
-        clv_error_prefix(in->error, "%s:%zu: ", in->model->settings->file, node->line);
+        clv_blame_line(in->model->settings, node->line, in->error);
     } else {
         clv_error_prefix(in->error, "--set: ");
     }
@@ -26,8 +26,7 @@ void clv_locate_fault(clv_expander *in, const clv_node *node) {
 __attribute__((format(printf, 2, 0))) static void keep_fault(clv_expander *in, const char *format,
                                                              va_list arguments) {
     in->failed = true;
-    in->error->status = CLV_BAD_INPUT;
-    in->error->cause = CLV_CAUSE_OTHER;
+    *in->error = (clv_error){.status = CLV_BAD_INPUT};
     vsnprintf(in->error->message, sizeof in->error->message, format, arguments);
 }
 

@@ -161,7 +161,7 @@ static bool list_files(const char *path, clv_notes *paths, clv_error *error) {
         return list_meshes(path, paths, error);
     }
     clv_notes_add(paths, "%s", path);
-    return clv_path_exists(path) || clv_refuse(error, "%s: no such file or folder", path);
+    return clv_path_exists(path) || clv_refuse_in(path, 0, error, "no such file or folder");
 }
 
 bool clv_scan_set_load(clv_scan_set *set, const char *path, int threads, const clv_progress *progress,
