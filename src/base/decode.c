@@ -1,42 +1,81 @@
+/* ICU converts each file in one pass. The file is in the encoding that its byte-order mark names, and
+ * without one it is UTF-8. No encoding is guessed, and none is tried after another.
+ *
+ * A file in a Windows code page names no encoding, so its accented letters cannot be known. They become
+ * U+FFFD, which does no harm in a title or a comment, and which clv_check_decoded refuses in a name. Its
+ * numbers and headings are ASCII. Its units need five more signs, and those alone are kept. */
 #include "base/decode.h"
 
-#include <iconv.h>
-#include <stdint.h>
 #include <string.h>
+#include <unicode/ucnv.h>
+#include <unicode/ucnv_cb.h>
+#include <unicode/utf8.h>
 
 #include "base/file.h"
 #include "base/memory.h"
 
-/* Appends what can be converted, and returns how many bytes that took. */
-static size_t convert(const char *encoding, const char *bytes, size_t size, clv_text *converted) {
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1) {
-        return 0;
-    }
-    char *next = (char *)bytes;
-    size_t left = size;
-    for (size_t before = 0; left > 0 && left != before;) {
-        char block[4096];
-        char *end = block;
-        size_t room = sizeof block;
-        before = left;
-        iconv(converter, &next, &left, &end, &room);
-        clv_text_append(converted, block, (size_t)(end - block));
-    }
-    iconv_close(converter);
-    return size - left;
+enum { MARK_BYTES_MAX = 5, BLOCK_SIZE = 4096, REPLACEMENT_CHARACTER = 0xFFFD };
+
+static const char *encoding_of(const char *bytes, size_t size, int32_t *mark_size) {
+    UErrorCode status = U_ZERO_ERROR;
+    const char *marked = ucnv_detectUnicodeSignature(
+        bytes, size < MARK_BYTES_MAX ? (int32_t)size : MARK_BYTES_MAX, mark_size, &status);
+    return marked ? marked : "UTF-8";
 }
 
-static bool to_utf8(const clv_text *text, clv_text *converted) {
-    const char *bytes = clv_text_string(text);
-    if (clv_starts_with(bytes, "\xff\xfe") || clv_starts_with(bytes, "\xfe\xff")) {
-        return convert("UTF-16", bytes, text->length, converted) == text->length;
+size_t clv_utf8_mark_size(const char *bytes, size_t size) {
+    int32_t mark_size = 0;
+    return strcmp(encoding_of(bytes, size, &mark_size), "UTF-8") == 0 ? (size_t)mark_size : 0;
+}
+
+bool clv_has_wide_mark(const char *bytes, size_t size) {
+    return strcmp(encoding_of(bytes, size, NULL), "UTF-8") != 0;
+}
+
+/* The no-break space and the degree, square, cube and micro signs have their code points as bytes in
+ * Windows-1252. */
+static void replace_invalid_bytes(const void *context, UConverterToUnicodeArgs *arguments, const char *bytes,
+                                  int32_t count, UConverterCallbackReason reason, UErrorCode *status) {
+    (void)context;
+    static const char signs_of_units[] = "\xa0\xb0\xb2\xb3\xb5";
+    if (reason > UCNV_IRREGULAR) {
+        return;
     }
-    if (convert("UTF-8", bytes, text->length, converted) == text->length) {
-        return true;
+    UChar characters[U8_MAX_LENGTH];
+    int32_t kept = count < U8_MAX_LENGTH ? count : U8_MAX_LENGTH;
+    for (int32_t i = 0; i < kept; i++) {
+        bool is_sign = memchr(signs_of_units, bytes[i], sizeof signs_of_units - 1);
+        characters[i] = is_sign ? (unsigned char)bytes[i] : REPLACEMENT_CHARACTER;
     }
-    clv_text_free(converted);
-    return convert("WINDOWS-1252", bytes, text->length, converted) == text->length;
+    *status = U_ZERO_ERROR;
+    ucnv_cbToUWriteUChars(arguments, characters, kept, 0, status);
+}
+
+/* It goes block by block, so that a large binary file is refused at its first NUL. */
+static bool convert(const char *bytes, size_t size, clv_text *text, clv_error *error) {
+    UErrorCode status = U_ZERO_ERROR;
+    UConverter *from = ucnv_open(encoding_of(bytes, size, NULL), &status);
+    UConverter *to = ucnv_open("UTF-8", &status);
+    ucnv_setToUCallBack(from, replace_invalid_bytes, NULL, NULL, NULL, &status);
+    UChar pivot[BLOCK_SIZE], *pivot_read = pivot, *pivot_written = pivot;
+    const char *next = bytes;
+    bool is_text = true;
+    for (bool more = U_SUCCESS(status); more && is_text && !text->incomplete;) {
+        char block[BLOCK_SIZE], *end = block;
+        status = U_ZERO_ERROR;
+        ucnv_convertEx(to, from, &end, block + sizeof block, &next, bytes + size, pivot, &pivot_read,
+                       &pivot_written, pivot + BLOCK_SIZE, false, true, &status);
+        more = status == U_BUFFER_OVERFLOW_ERROR;
+        is_text = !memchr(block, '\0', (size_t)(end - block));
+        clv_text_append(text, block, (size_t)(end - block));
+    }
+    ucnv_close(from);
+    ucnv_close(to);
+    if (text->incomplete || status == U_MEMORY_ALLOCATION_ERROR) {
+        return clv_out_of_memory(error);
+    }
+    return (is_text && U_SUCCESS(status)) ||
+           clv_refuse(error, "this is not a text file; save it as plain text or CSV, in UTF-8");
 }
 
 static const struct {
@@ -62,18 +101,22 @@ static void make_plain(clv_text *text) {
     text->length = (size_t)(end - text->bytes);
 }
 
-bool clv_decode_text(clv_text *text, clv_error *error) {
-    clv_text converted = {0};
-    bool is_text = to_utf8(text, &converted) && strlen(clv_text_string(&converted)) == converted.length;
-    clv_text_free(text);
-    *text = converted;
-    if (!is_text) {
-        return clv_refuse(error, "this is not a text file; save it as plain text or CSV, in UTF-8");
+bool clv_decode_bytes(const char *bytes, size_t size, clv_text *text, clv_error *error) {
+    if (!convert(bytes, size, text, error)) {
+        return false;
     }
     if (text->length > 0) {
         make_plain(text);
     }
-    return clv_text_check(text, error);
+    return true;
+}
+
+bool clv_decode_text(clv_text *text, clv_error *error) {
+    clv_text saved = *text;
+    *text = (clv_text){0};
+    bool ok = clv_decode_bytes(clv_text_string(&saved), saved.length, text, error);
+    clv_text_free(&saved);
+    return ok;
 }
 
 bool clv_read_text_file(const char *path, size_t limit, clv_text *text, clv_error *error) {
@@ -84,11 +127,26 @@ bool clv_read_text_file(const char *path, size_t limit, clv_text *text, clv_erro
     return clv_fail_in(path, 0, error);
 }
 
+bool clv_check_decoded(const char *string, clv_error *error) {
+    return !strstr(string, "\ufffd") ||
+           clv_refuse(error, "'%s' has a letter that is not in UTF-8; save the file in UTF-8", string);
+}
+
+int32_t clv_first_character(const char *string, size_t *size) {
+    const uint8_t *bytes = (const uint8_t *)string;
+    int32_t end = 0;
+    UChar32 code = 0;
+    U8_NEXT(bytes, end, -1, code);
+    *size = code < 0 ? 1 : (size_t)end;
+    return code;
+}
+
 void clv_append_utf8(clv_text *text, const char *string) {
-    while (*string) {
-        string += convert("UTF-8", string, strlen(string), text);
-        if (*string) {
-            clv_text_printf(text, "\\x%02x", (unsigned char)*string++);
+    for (size_t size = 0; *string; string += size) {
+        if (clv_first_character(string, &size) < 0) {
+            clv_text_printf(text, "\\x%02x", (unsigned char)*string);
+        } else {
+            clv_text_append(text, string, size);
         }
     }
 }

@@ -1,30 +1,15 @@
 #include "base/plain_text.h"
 
-#include <stdint.h>
 #include <string.h>
 
-static bool is_printable(uint32_t code) {
-    bool control = code < 0x20 || (code >= 0x7F && code < 0xA0);
-    bool surrogate = code >= 0xD800 && code < 0xE000;
-    return !control && !surrogate && code != 0xFFFE && code != 0xFFFF && code <= 0x10FFFF;
-}
+#include "base/decode.h"
 
-/* The bytes in the character at `string`, or 0 where there is no printable one (RFC 3629). */
+/* The bytes in the character at `string`, or 0 where there is no printable one. */
 static size_t character_length(const char *string) {
-    static const uint32_t least_code[] = {0, 0, 0x80, 0x800, 0x10000};
-    const unsigned char *bytes = (const unsigned char *)string;
-    if (bytes[0] < 0xC0 || bytes[0] >= 0xF8) {
-        return bytes[0] < 0x80 && is_printable(bytes[0]);
-    }
-    size_t length = 2U + (bytes[0] >= 0xE0) + (bytes[0] >= 0xF0);
-    uint32_t code = bytes[0] & (0x7FU >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((bytes[i] & 0xC0) != 0x80) {
-            return 0;
-        }
-        code = code << 6 | (bytes[i] & 0x3FU);
-    }
-    return code >= least_code[length] && is_printable(code) ? length : 0;
+    size_t size = 0;
+    int32_t code = clv_first_character(string, &size);
+    bool is_control = code < 0x20 || (code >= 0x7F && code < 0xA0);
+    return is_control || code == 0xFFFE || code == 0xFFFF ? 0 : size;
 }
 
 static void append_escaped(clv_text *text, const char *string, const char *special,

@@ -1,19 +1,28 @@
-/* Splits a table into its header and cells. table_numbers.c reads the cells. */
+/* The reader of all tables. libcsv splits the cells, and table_numbers.c reads them as numbers.
+ *
+ * The header is the first line that has a known heading when it is split by one of the separators, so it
+ * settles the separator as well. Lines go to libcsv one at a time. That way a stray quote in a title or a
+ * note cannot swallow the rows below it, and each row keeps its line number. The cells are written back over
+ * their line, so a large table is held in memory only once. */
 #include "base/table.h"
 
+#include <csv.h>
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "base/decode.h"
 #include "base/memory.h"
-#include "base/table_numbers.h"
 
 enum { TITLE_LINES_MAX = 100, HEADER_BYTES_MAX = 4096 };
 
 typedef struct split_line {
     char *cells[CLV_TABLE_COLUMNS_MAX];
     size_t count; /* up to the last cell that is not empty */
+    size_t seen;  /* with the empty ones after it */
+    char *end;    /* where the next cell is written */
+    char separator;
+    bool has_open_quote, incomplete;
 } split_line;
 
 static char *trimmed(char *string) {
@@ -24,35 +33,56 @@ static char *trimmed(char *string) {
     return string;
 }
 
-/* Cuts the next cell off the line and removes its quotes. `*line` is NULL after the last. */
-static char *cut_cell(char **line, char separator) {
-    char *cell = *line + strspn(*line, " ");
-    char *end = cell;
-    char *next = cell;
-    for (bool quoted = false; *next && (quoted || *next != separator); next++) {
-        if (*next == '"' && quoted && next[1] == '"') {
-            *end++ = *next++;
-        } else if (*next == '"' && (quoted || next == cell)) {
-            quoted = !quoted;
-        } else {
-            *end++ = *next;
-        }
+/* A cell is never longer than the bytes that libcsv has taken for it, so it overwrites none that are due. */
+static void keep_cell(void *bytes, size_t size, void *context) {
+    split_line *line = context;
+    char *cell = line->end;
+    if (size > 0) {
+        memcpy(cell, bytes, size);
     }
-    *line = *next ? next + 1 : NULL;
-    *end = '\0';
-    return trimmed(cell);
+    cell[size] = '\0';
+    line->end += size + 1;
+    /* After a quote that closes too early, as in `"big" stone,1,"a",2`, libcsv reads on over separators. */
+    line->has_open_quote |= memchr(cell, '"', size) && memchr(cell, line->separator, size);
+    cell = trimmed(cell);
+    if (line->seen < CLV_TABLE_COLUMNS_MAX) {
+        line->cells[line->seen] = cell;
+    }
+    line->seen++;
+    line->count = cell[0] ? line->seen : line->count;
+}
+
+/* The lenient mode lets an inch sign stand in a cell without quotes, as in 3/4". The strict mode is asked
+ * only to tell a quote that was left open from one that was doubled as it should be. */
+static bool keeps_to_rfc_4180(const char *line, size_t length, char separator) {
+    struct csv_parser parser;
+    (void)csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI);
+    csv_set_delim(&parser, (unsigned char)separator);
+    bool ok = csv_parse(&parser, line, length, NULL, NULL, NULL) == length &&
+              csv_fini(&parser, NULL, NULL, NULL) == 0;
+    csv_free(&parser);
+    return ok;
 }
 
 static split_line split(char *line, char separator) {
-    split_line result = {0};
-    for (size_t i = 0; line; i++) {
-        char *cell = cut_cell(&line, separator);
-        if (i < CLV_TABLE_COLUMNS_MAX) {
-            result.cells[i] = cell;
-        }
-        result.count = cell[0] ? i + 1 : result.count;
-    }
+    size_t length = strlen(line);
+    bool is_strict = !memchr(line, '"', length) || keeps_to_rfc_4180(line, length, separator);
+    split_line result = {.end = line, .separator = separator};
+    struct csv_parser parser;
+    (void)csv_init(&parser, 0);
+    csv_set_delim(&parser, (unsigned char)separator);
+    csv_set_blk_size(&parser, length + 1);
+    result.incomplete = csv_parse(&parser, line, length, keep_cell, NULL, &result) != length ||
+                        csv_fini(&parser, keep_cell, NULL, &result) != 0;
+    csv_free(&parser);
+    result.has_open_quote &= !is_strict;
     return result;
+}
+
+size_t clv_table_count_cells(const char *line, char separator) {
+    char copy[HEADER_BYTES_MAX];
+    snprintf(copy, sizeof copy, "%.*s", (int)strcspn(line, "\n"), line);
+    return split(copy, separator).count;
 }
 
 /* Copies "mm", "(mm)" or "[ MM ]" as "mm". */
@@ -160,9 +190,17 @@ static bool take_units(clv_table *table, const split_line *row, size_t line_numb
 
 static bool add_row(clv_table *table, char *line, size_t line_number, clv_error *error) {
     split_line row = split(line, table->separator);
+    if (row.incomplete) {
+        return clv_out_of_memory(error);
+    }
     /* A comment needs its space, since a spreadsheet's #N/A must not pass for one. */
     if (row.count == 0 || strcmp(row.cells[0], "#") == 0 || strncmp(row.cells[0], "# ", 2) == 0) {
         return true;
+    }
+    if (row.has_open_quote) {
+        return clv_refuse(error,
+                          "%s:%zu: a cell starts with a quote and does not end with one; remove its quotes",
+                          table->path, line_number);
     }
     if (row.count > table->column_count) {
         return clv_refuse_in(
@@ -285,4 +323,12 @@ void clv_blame_row(const clv_table *table, size_t row, clv_error *error) {
 const char *clv_table_cell(const clv_table *table, size_t row, int column) {
     const char *cell = table->cells[row * table->column_count + (size_t)column];
     return cell ? cell : "";
+}
+
+bool clv_table_check_name(const clv_table *table, size_t row, int column, clv_error *error) {
+    if (!clv_check_decoded(clv_table_cell(table, row, column), error)) {
+        clv_blame_row(table, row, error);
+        return false;
+    }
+    return true;
 }

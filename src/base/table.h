@@ -54,6 +54,16 @@ bool clv_table_require(const clv_table *table, const char *const *names, size_t 
 
 const char *clv_table_cell(const clv_table *table, size_t row, int column);
 
+/* For a cell that is used as text, such as a label or a path: refuses it if decoding lost a letter. */
+bool clv_table_check_name(const clv_table *table, size_t row, int column, clv_error *error);
+
+/* Of the first line of a text, up to the last cell that is not empty. */
+size_t clv_table_count_cells(const char *line, char separator);
+
+/* '.' or ',' as the first number that can only be read one way has it; else what the separator implies, or 0.
+ */
+char clv_table_decimal_mark(const clv_table *table);
+
 /* The cell, with a decimal point if it starts with a number. The message leaves out the place. */
 bool clv_table_plain_cell(const clv_table *table, size_t row, int column, char *plain, size_t size,
                           clv_error *error);

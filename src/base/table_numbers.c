@@ -1,8 +1,8 @@
 /* Reads a table's cells as numbers, with one decimal mark for the whole table. */
-#include "base/table_numbers.h"
-
-#include <stdio.h>
 #include <string.h>
+
+#include "base/decode.h"
+#include "base/table.h"
 
 static const char digits[] = "0123456789";
 
@@ -41,9 +41,11 @@ bool clv_table_plain_cell(const clv_table *table, size_t row, int column, char *
     if (!cell[0]) {
         return clv_refuse(error, "the cell is empty");
     }
-    if (snprintf(plain, size, "%s", cell) >= (int)size) {
+    size_t length = strlen(cell);
+    if (length >= size) {
         return clv_refuse(error, "'%.20s...' is not a number", cell);
     }
+    memcpy(plain, cell, length + 1);
     const char *mark = find_mark(cell);
     if (!mark) {
         return true;
@@ -85,6 +87,9 @@ bool clv_table_number(const clv_table *table, size_t row, int column, clv_dimens
                           error)) {
         return true;
     }
+    /* A letter that was lost is the better cause to name. */
+    (void)(clv_check_decoded(clv_table_cell(table, row, column), error) &&
+           clv_check_decoded(heading->unit, error));
     clv_error_prefix(error, "column '%s': ", heading->name);
     clv_blame_row(table, row, error);
     return false;

@@ -1,5 +1,8 @@
-/* Clouds, profiles and particles as rows of numbers. Scanners write them with spaces between and with no
- * header, so they are first brought to a form that base/table.h reads. */
+/* Clouds, profiles and particles as rows of numbers. base/table.h splits and reads them as it does any table.
+ *
+ * Scanners often write no header, and runs of blanks between the values. So this file first finds the line
+ * where the numbers start, and takes the separator from it. It then puts one separator for each run of
+ * blanks, and makes up a header where the lines above give none. */
 #include <string.h>
 #include <strings.h>
 
@@ -15,9 +18,9 @@ static const char z_names[] = "z|height|h|elevation|points2|positionz|posz";
 static const char expected[] =
     "the columns x, y and z, with a radius for particles, or x and z for a profile";
 
-typedef struct line_survey {
+typedef struct word_count {
     size_t numbers, words;
-} line_survey;
+} word_count;
 
 typedef struct layout {
     char *first_row, *line_above; /* the latter is the last that is not blank, or NULL */
@@ -40,9 +43,9 @@ static bool starts_number(const char *field) {
     return (*field >= '0' && *field <= '9') || strncasecmp(field, "nan", 3) == 0;
 }
 
-static line_survey survey_line(const char *line) {
+static word_count count_words(const char *line) {
     static const char gaps[] = " \t,;\"";
-    line_survey found = {0};
+    word_count found = {0};
     for (line += strspn(line, gaps); *line && *line != '\n'; line += strspn(line, gaps)) {
         size_t length = strcspn(line, " \t,;\"\n");
         bool is_number = starts_number(line) && !memchr(line, ':', length) && !memchr(line, '/', length);
@@ -75,7 +78,7 @@ static char separator_of(const char *row) {
 }
 
 static bool is_row(const char *line) {
-    line_survey found = survey_line(line);
+    word_count found = count_words(line);
     return line[0] != '#' && found.numbers >= 2 && (found.numbers > found.words || starts_number(line));
 }
 
@@ -88,7 +91,7 @@ static layout find_rows(char *text) {
             found.separator = separator_of(line);
             break;
         }
-        line_survey seen = survey_line(line);
+        word_count seen = count_words(line);
         found.line_above = seen.numbers + seen.words > 0 ? line : found.line_above;
     }
     return found;
@@ -112,19 +115,10 @@ static void respace(clv_text *text, const char *first_row, char separator) {
     text->length = (size_t)(end - text->bytes);
 }
 
-static size_t count_fields(const char *line, char separator) {
-    size_t count = 0;
-    for (size_t field = 1; *line && *line != '\n'; line++) {
-        field += *line == separator;
-        count = strchr(" \t", *line) || *line == separator ? count : field;
-    }
-    return count;
-}
-
 /* Blanks the titles, and names the columns by their places. */
 static bool parse_unheaded(const clv_record_source *source, clv_text *text, layout rows, clv_table *table,
                            clv_error *error) {
-    size_t count = count_fields(rows.first_row, rows.separator);
+    size_t count = clv_table_count_cells(rows.first_row, rows.separator);
     if (count < 2 || count > CLV_TABLE_COLUMNS_MAX) {
         return clv_refuse(error, "%s:%zu: expected %s", source->path, rows.first_line, expected);
     }
@@ -167,9 +161,9 @@ static bool parse(const clv_record_source *source, clv_text *text, clv_table *ta
     if (!rows.first_row) {
         return clv_refuse(error, "%s: it has no rows of numbers; expected %s", source->path, expected);
     }
-    if (names_columns(text, rows) ||
-        (under_words && rows.line_above &&
-         count_fields(rows.line_above, rows.separator) == count_fields(rows.first_row, rows.separator))) {
+    if (names_columns(text, rows) || (under_words && rows.line_above &&
+                                      clv_table_count_cells(rows.line_above, rows.separator) ==
+                                          clv_table_count_cells(rows.first_row, rows.separator))) {
         return clv_table_parse(source->path, text, NULL, X_NAMES "|" DISTANCE_NAMES, expected, table, error);
     }
     return parse_unheaded(source, text, rows, table, error);

@@ -35,6 +35,13 @@ TEST(saved_forms_read_alike) {
         "x,y\nmm,mm\n250,2\n",
         "x;y\n\n[ CM ];(-)\n25,0;2\n",
         "x (mm),y\nmm,%\n250,2\n",
+        "Gr\xe8s \x96 \"B\nx (\xb5m);note\n250000;tr\xe8s fin\n",
+        "x,y\n\xb5m,\xb0\n250000,2\n",
+        "x,y\n250000\xa0\xb5m,2\n",
+        "x_\xc2\xb5m,y\n250000,2\n",
+        "sieve,x,y\n3/4\",0.25,2\n",
+        "sieve,x,y\n\"3/4\"\", coarse\",0.25,2\n",
+        "a\tb\tx\n\t\t0.25\n",
         "date;x\n12.03.2024;0,25\n",
     };
     for (size_t i = 0; i < CLV_COUNT_OF(forms); i++) {
@@ -61,6 +68,11 @@ TEST(the_ambiguous_and_the_broken_are_named) {
         {"x (cm),y\nmm,mm\n1,2\n", ":2: column 'x' is in 'mm' here, but in 'cm' above"},
         {"x,y\n1,2\nmm,mm\n", "not a finite number"},
         {"x,y (mm)\n1,2\n", "'1' has no unit"},
+        {"x (\xe6m),y\n1,2\n", ":2: column 'x': '\ufffdm' has a letter that is not in UTF-8"},
+        {"x,y\n\x96"
+         "1,2\n",
+         "not in UTF-8"},
+        {"a,b,x,y\n\"big\" stone,\"b\",1,2\n", ":2: a cell starts with a quote"},
         {"", "no header line"},
     };
     for (size_t i = 0; i < CLV_COUNT_OF(cases); i++) {
@@ -79,11 +91,40 @@ TEST(utf16_is_decoded_and_binary_is_refused) {
     clv_text_free(&text);
 }
 
+/* Each run of bytes falls across the end of a block at some length. */
+TEST(signs_survive_at_any_place_in_a_long_file) {
+    for (int lead = 0; lead < 16; lead++) {
+        clv_text text = {0}, expected = {0};
+        clv_text_printf(&text, "%*s", lead, "");
+        clv_text_printf(&expected, "%*s", lead, "");
+        for (int i = 0; i < 3000; i++) {
+            clv_text_printf(&text, "\xb5m\u00b0\xe9\xb0\u20ac\r\n");
+            clv_text_printf(&expected, "\u00b5m\u00b0\ufffd\u00b0\u20ac\n");
+        }
+        assert_succeeds(clv_decode_text(&text, &error));
+        assert_string_equal(text.bytes, expected.bytes);
+        clv_text_free(&text);
+        clv_text_free(&expected);
+    }
+}
+
+TEST(a_label_that_lost_a_letter_is_refused) {
+    clv_path path = scratch_file("table.csv", "shape,x\nGr\xc3\xa8s,1\nGr\xe8s,2\n");
+    clv_table table;
+    assert_succeeds(clv_table_read(path.string, "x", "'shape,x'", &table, &error));
+    assert_succeeds(clv_table_check_name(&table, 0, 0, &error));
+    assert_refuses(clv_table_check_name(&table, 1, 0, &error),
+                   ":3: 'Gr\ufffds' has a letter that is not in UTF-8");
+    clv_table_free(&table);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(saved_forms_read_alike),
         cmocka_unit_test(the_ambiguous_and_the_broken_are_named),
         cmocka_unit_test(utf16_is_decoded_and_binary_is_refused),
+        cmocka_unit_test(signs_survive_at_any_place_in_a_long_file),
+        cmocka_unit_test(a_label_that_lost_a_letter_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

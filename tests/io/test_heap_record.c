@@ -40,6 +40,7 @@ TEST(clouds_are_read_as_scanners_write_them) {
         "# scan 3 of 4, by the window\n1, 2, 3\nnan, nan, nan\n4.5, 5, 6",
         "1,0 2,0 3,0\n4,5 5,0 6,0\n",
         "1;2;3\n4,5;5;6\n",
+        "\"1,0\",\"2,0\",\"3,0\"\n\"4,5\",\"5,0\",\"6,0\"\n",
         "//X,Y,Z,R,G,B\n1,2,3,9,9,9\n4.5,5,6,9,9,9\n",
         "# z (cm) y (cm) x (cm)\n0.3 0.2 0.1\n0.6 0.5 0.45\n",
         "Survey\n\nname\tEasting\tNorthing\tElevation\nA\t1\t2\t3\nB\t4.5\t5\t6\n",

@@ -21,6 +21,14 @@ TEST(keys_reach_the_model_in_si) {
     clv_model_destroy(model);
 }
 
+TEST(windows_1252_keeps_its_units) {
+    clv_model *model = model_of("# Gr\xe8s \x96 fin\ngrains: {source: sphere, size: 5000\xa0\xb5m}\n"
+                                "material.density: 2.5 g/cm\xb3\n");
+    assert_true(model->sources[0].grading.max == 0.005);
+    assert_true(model->materials[CLV_FIRST_GRAIN_MATERIAL].density == 2500);
+    clv_model_destroy(model);
+}
+
 TEST(a_height_becomes_a_count) {
     clv_model *model = model_of(SPHERES "experiment: {radius: 50 mm, height: 100 mm, packing: 0.6}");
     assert_int_equal(model->grain_count, 7200); /* 0.6 pi 10^2 20 / (pi / 6) */
@@ -53,6 +61,7 @@ static const char *const faults[][2] = {
     {"material.density: 2.65", "10 to 100000 kg/m3"},
     {"material.friction: 30 deg", "'deg' gives an angle"},
     {"material.friction:", "the value is missing"},
+    {"# tr\xe8s fin\ngrains.source: Gr\xe8s.stl", ":2: 'Gr\ufffds.stl' has a letter that is not in UTF-8"},
     {"material: 5", "is a section"},
     {"grains.count: 1.000", "whole number"},
     {"grains.size: [20, 30 mm]", "each needs its own unit"},
@@ -105,6 +114,7 @@ TEST(the_manual_lists_the_keys_as_they_are) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(keys_reach_the_model_in_si),
+        cmocka_unit_test(windows_1252_keeps_its_units),
         cmocka_unit_test(a_height_becomes_a_count),
         cmocka_unit_test(an_engines_shape_beats_the_shared_one),
         cmocka_unit_test(each_fault_is_named_with_its_place),

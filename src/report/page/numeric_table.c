@@ -4,33 +4,18 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/decode.h"
 #include "base/memory.h"
 #include "base/table.h"
 
-/* A table's own headings have lost the underscores that set a unit apart. */
+/* A table's own names have lost the underscores that set a unit apart. */
 static bool read_headings(const clv_table *table, clv_notes *headings, clv_error *error) {
-    clv_text text = {0};
-    if (!clv_read_text_file(table->path, CLV_TABLE_BYTES_MAX, &text, error)) {
-        return false;
-    }
-    char *rest = text.bytes, *line = NULL;
-    for (size_t i = 0; i < table->header_line; i++) {
-        line = strsep(&rest, "\n");
-    }
-    for (char *letter = line; letter && *letter; letter++) {
-        *letter = (char)tolower((unsigned char)*letter);
-    }
-    for (size_t i = 0; line && i < table->column_count; i++) {
-        char *cell = strsep(&line, (const char[]){table->separator, '\0'});
-        cell += strspn(cell, " \t\"");
-        size_t length = strlen(cell);
-        while (length > 0 && strchr(" \t\"", cell[length - 1])) {
-            length--;
+    for (size_t i = 0; i < table->column_count; i++) {
+        clv_column_heading heading = table->headings[i];
+        for (char *letter = heading.written; *letter; letter++) {
+            *letter = (char)tolower((unsigned char)*letter);
         }
-        clv_notes_add(headings, "%.*s", (int)length, cell);
+        clv_notes_add(headings, "%s", heading.written);
     }
-    clv_text_free(&text);
     return headings->incomplete
                ? clv_out_of_memory(error)
                : headings->count == table->column_count ||

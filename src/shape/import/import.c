@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/decode.h"
 #include "base/file.h"
 #include "base/memory.h"
 #include "shape/import/assimp.h"
@@ -19,10 +20,10 @@ static bool starts_with(clv_bytes bytes, const char *start) {
 }
 
 /* What commonly turns up under the name of a mesh. */
-static bool check_not_impostor(clv_bytes bytes, clv_error *error) {
+static bool check_not_other_format(clv_bytes bytes, clv_error *error) {
     static const struct {
         const char *start, *cause;
-    } impostors[] = {
+    } signatures[] = {
         {"version https://git-lfs", "a Git LFS pointer and not the mesh; run 'git lfs pull'"},
         {"\x1f\x8b\x08", "compressed with gzip; unpack it first"},
         {"PK\x03\x04", "a zip archive; unpack it first"},
@@ -30,9 +31,9 @@ static bool check_not_impostor(clv_bytes bytes, clv_error *error) {
         {"<!doctype", "a web page and not the mesh; download it again"},
         {"<html", "a web page and not the mesh; download it again"},
     };
-    for (size_t i = 0; i < CLV_COUNT_OF(impostors); i++) {
-        if (starts_with(bytes, impostors[i].start)) {
-            return clv_refuse(error, "it is %s", impostors[i].cause);
+    for (size_t i = 0; i < CLV_COUNT_OF(signatures); i++) {
+        if (starts_with(bytes, signatures[i].start)) {
+            return clv_refuse(error, "it is %s", signatures[i].cause);
         }
     }
     return true;
@@ -92,20 +93,12 @@ static bool read_any_format(const char *file, clv_bytes bytes, clv_import *impor
     return read_polygons(clv_read_obj, text, import, error);
 }
 
-/* Windows tools save text as UTF-16. Nothing outside ASCII means anything in a mesh. */
-static bool read_utf16(const char *file, clv_bytes bytes, clv_import *import, clv_error *error) {
-    size_t low_byte = starts_with(bytes, "\xfe\xff");
-    size_t length = bytes.size / 2 - 1;
-    char *text = clv_allocate(length, 1, error);
-    if (!text) {
-        return false;
-    }
-    for (size_t i = 0; i < length; i++) {
-        const char *unit = bytes.start + 2 * (i + 1);
-        text[i] = (char)(unit[1 - low_byte] == 0 ? unit[low_byte] : '?');
-    }
-    bool ok = read_any_format(file, (clv_bytes){text, length}, import, error);
-    free(text);
+/* Windows tools save text as UTF-16. Other text needs no copy, since only ASCII means anything in a mesh. */
+static bool read_wide_text(const char *file, clv_bytes bytes, clv_import *import, clv_error *error) {
+    clv_text text = {0};
+    bool ok = clv_decode_bytes(bytes.start, bytes.size, &text, error) &&
+              read_any_format(file, (clv_bytes){clv_text_string(&text), text.length}, import, error);
+    clv_text_free(&text);
     return ok;
 }
 
@@ -144,10 +137,10 @@ bool clv_import_mesh(const char *file, clv_bytes bytes, clv_import *import, clv_
     if (clv_stl_exact_count(bytes, bytes.size) > 0) {
         return clv_read_binary_stl(bytes, import, error);
     }
-    if (starts_with(bytes, "\xff\xfe") || starts_with(bytes, "\xfe\xff")) {
-        return read_utf16(file, bytes, import, error);
+    if (clv_has_wide_mark(bytes.start, bytes.size)) {
+        return read_wide_text(file, bytes, import, error);
     }
-    return check_not_impostor(bytes, error) && read_any_format(file, bytes, import, error);
+    return check_not_other_format(bytes, error) && read_any_format(file, bytes, import, error);
 }
 
 void clv_import_free(clv_import *import) {

@@ -1,7 +1,13 @@
+/* The lexer of text meshes, grids and dumps, whose values are set apart by blanks and need not keep to rows.
+ *
+ * It reads the bytes where they lie, since a mesh may fill gigabytes and a PLY file may go on in binary.
+ * Whether a comma marks decimals or thousands shows only in the file as a whole. So each comma is read as a
+ * decimal point, the spellings are noted, and clv_check_commas judges them at the end. */
 #include "shape/import/words.h"
 
 #include <string.h>
 
+#include "base/decode.h"
 #include "base/memory.h"
 #include "base/number.h"
 #include "shape/import/formats.h"
@@ -20,8 +26,8 @@ static bool is_digit(char letter) {
 }
 
 clv_words clv_words_of(clv_bytes text) {
-    bool marked = text.size >= 3 && memcmp(text.start, "\xef\xbb\xbf", 3) == 0;
-    return (clv_words){.at = text.start + (marked ? 3 : 0), .end = text.start + text.size, .line = 1};
+    const char *start = text.start + clv_utf8_mark_size(text.start, text.size);
+    return (clv_words){.at = start, .end = text.start + text.size, .line = 1};
 }
 
 static void pass_line_end(clv_words *words) {
