@@ -117,6 +117,9 @@ enum { CLV_GRAINS_MAX = 20000000 };
 /* The words of grains.source. */
 enum { CLV_SOURCE_SYNTHETIC, CLV_SOURCE_SPHERE, CLV_SOURCE_ARRAYS };
 
+/* The words of dem.law. Checkpoints know a law by its number, so a new one goes last. */
+typedef enum clv_dem_law { CLV_LAW_HERTZ, CLV_LAW_LINEAR, CLV_LAW_RONKKO, CLV_LAW_COUNT } clv_dem_law;
+
 /* The words of output.runs and of output.vtk. */
 enum { CLV_KEEP_FIRST, CLV_KEEP_ALL, CLV_KEEP_NONE };
 enum { CLV_VTK_NONE, CLV_VTK_STATES, CLV_VTK_REPLAY };

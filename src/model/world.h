@@ -2,26 +2,34 @@
 #pragma once
 
 #include "model/coast.h"
+#include "model/keys.h"
 #include "model/material.h"
 #include "model/water.h"
 #include "model/wet_soil.h"
 #include "shape/shape.h"
 
 typedef enum clv_bullet_solver { CLV_SOLVER_CONE, CLV_SOLVER_STOCK } clv_bullet_solver;
-typedef enum clv_dem_law { CLV_LAW_HERTZ, CLV_LAW_LINEAR, CLV_LAW_RONKKO } clv_dem_law;
 
 typedef struct clv_bullet_options {
     int iterations;
     clv_bullet_solver solver;
 } clv_bullet_options;
 
+enum { CLV_LAW_CONSTANTS_MAX = 4 };
+
 typedef struct clv_dem_options {
     clv_dem_law law;
-    double stiffness; /* N/m, for the linear law */
-    double
-        repulsion; /* 1/s^2, for Ronkko's law: its coefficient between free grains, doubled on fixed ones */
+    double constants[CLV_LAW_CONSTANTS_MAX]; /* the values of the law's own keys, in the law's order */
     bool portable; /* take the double-precision kernels even where the float ones can run */
+
+    /* What the rest of Colluvia must know of the law. The DEM fills these in as it reads its keys. */
+    bool interpenetrating;         /* grains sink deep into each other, which no other engine can follow */
+    const char *in_place_of_young; /* a clause that says why the moduli do not set the stiffness, or NULL */
 } clv_dem_options;
+
+static inline const char *clv_dem_law_name(const clv_dem_options *options) {
+    return clv_keys[CLV_KEY_DEM_LAW].words[options->law];
+}
 
 typedef enum clv_ca_rule { CLV_RULE_ISOTROPIC, CLV_RULE_PAPER, CLV_RULE_BCRE } clv_ca_rule;
 

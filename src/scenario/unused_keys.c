@@ -91,11 +91,11 @@ static void name_unused_shape_keys(clv_model *model) {
 static void name_unused_moduli(clv_model *model) {
     static const clv_key moduli[] = {CLV_KEY_YOUNG, CLV_KEY_WALL_YOUNG, CLV_KEY_FLOOR_YOUNG};
     bool serves_bonds = model->soil.bonded && !is_given(model, CLV_KEY_BOND_YOUNG);
-    for (size_t i = serves_bonds;
-         clv_setting(model->settings, CLV_KEY_DEM_LAW)->word == CLV_LAW_LINEAR && i < CLV_COUNT_OF(moduli);
-         i++) {
-        name_if_changed(model, moduli[i], " on the stiffness: the linear law takes dem.stiffness",
-                        &model->warnings);
+    const char *instead = model->engine_options.dem.in_place_of_young;
+    for (size_t i = serves_bonds; instead && i < CLV_COUNT_OF(moduli); i++) {
+        if (clv_is_changed(model->settings, moduli[i])) {
+            clv_note_no_effect(&model->warnings, clv_keys[moduli[i]].name, " on the stiffness: %s", instead);
+        }
     }
 }
 

@@ -277,7 +277,7 @@ TEST(what_it_cannot_do_well_is_said) {
     assert_int_equal(clv_bullet_engine.check_action(&rig.world, &damp).support, CLV_APPROXIMATED);
     damp.damping = -1;
     assert_refuses(clv_bullet_engine.apply(rig.engine, &damp, &error), "0 or more");
-    rig.world.dem.law = CLV_LAW_RONKKO;
+    rig.world.dem = (clv_dem_options){.law = CLV_LAW_RONKKO, .interpenetrating = true};
     assert_refuses(clv_bullet_engine.check(&rig.world, &(clv_notes){0}, &error), "dem.law");
     rig.world.periodic_cell.length.y = 1;
     assert_refuses(clv_bullet_engine.check(&rig.world, &(clv_notes){0}, &error), "periodic");

@@ -107,7 +107,7 @@ TEST(a_run_of_many_blocks_can_be_emptied_and_filled_again) {
 static void describe_paper(dem_rig *rig) {
     rig_describe(rig, rig_soft_sand, 1.8, 60);
     rig->world.size_max = 2.8;
-    rig->world.dem = (clv_dem_options){.law = CLV_LAW_RONKKO, .repulsion = 100};
+    rig->world.dem = (clv_dem_options){.law = CLV_LAW_RONKKO, .constants = {100}};
 }
 
 /* Equation (29) of the paper, with (20) to (25). */

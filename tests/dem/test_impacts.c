@@ -84,7 +84,7 @@ static double measure_rebound(clv_dem_law law, double restitution, double size_r
     clv_material material = alumina;
     material.restitution = restitution;
     rig_describe(&rig, material, 0.005, 3.9);
-    rig.world.dem = (clv_dem_options){.law = law, .stiffness = 1e8};
+    rig.world.dem = (clv_dem_options){.law = law, .constants = {1e8}};
     if (size_ratio == 0) {
         throw_at_floor(&rig, (clv_vec3){0, 0, -3.9}, (clv_vec3){0}, delay);
     } else {

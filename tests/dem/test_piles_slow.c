@@ -24,7 +24,7 @@ static void drop_in_tube(dem_rig *rig, size_t side, size_t layers) {
 static void check_energy_balance(size_t spheres, double rolling_friction, clv_dem_law law) {
     dem_rig rig;
     describe_pile(&rig, spheres, rolling_friction);
-    rig.world.dem = (clv_dem_options){.law = law, .stiffness = 3e4};
+    rig.world.dem = (clv_dem_options){.law = law, .constants = {3e4}};
     drop_in_tube(&rig, 3, 6);
     double start = rig_energy(&rig);
     rig_apply(&rig,

@@ -134,8 +134,8 @@ TEST(every_form_resumes_through_every_action) {
 
 TEST(every_law_resumes) {
     const clv_dem_options laws[] = {{.law = CLV_LAW_HERTZ},
-                                    {.law = CLV_LAW_LINEAR, .stiffness = 3000},
-                                    {.law = CLV_LAW_RONKKO, .repulsion = 1e6}};
+                                    {.law = CLV_LAW_LINEAR, .constants = {3000}},
+                                    {.law = CLV_LAW_RONKKO, .constants = {1e6}}};
     for (size_t i = 0; i < CLV_COUNT_OF(laws); i++) {
         bench at;
         describe(&at, i == 1 ? RIG_CLUMPS : RIG_SPHERES);

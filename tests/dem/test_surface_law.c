@@ -68,7 +68,7 @@ TEST(a_cube_sinks_by_the_stated_law_however_finely_it_is_meshed) {
         dem_rig rig;
         bool linear = variant >= 3;
         describe(&rig, stone, subdivided(cube(), variant % 3));
-        rig.world.dem = (clv_dem_options){.law = linear ? CLV_LAW_LINEAR : CLV_LAW_HERTZ, .stiffness = 1e5};
+        rig.world.dem = (clv_dem_options){.law = linear ? CLV_LAW_LINEAR : CLV_LAW_HERTZ, .constants = {1e5}};
         const clv_grain grain = standing(&rig, CLV_NO_TURN);
         start_on_floor(&rig, grain);
         rig_run(&rig, 0.1);
@@ -138,7 +138,7 @@ static double rebound(clv_material material, clv_dem_law law, clv_mesh mesh, clv
     dem_rig rig;
     describe(&rig, material, mesh);
     rig.world.gravity = (clv_vec3){0};
-    rig.world.dem = (clv_dem_options){.law = law, .stiffness = 1e5};
+    rig.world.dem = (clv_dem_options){.law = law, .constants = {1e5}};
     clv_grain grain = standing(&rig, orientation);
     grain.velocity.z = -0.5;
     start_on_floor(&rig, grain);

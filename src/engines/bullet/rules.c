@@ -51,9 +51,10 @@ bool clv_bullet_check(const clv_world *world, clv_notes *approximations, clv_err
     if (clv_is_periodic(&world->periodic_cell)) {
         return clv_refuse(error, "Bullet has no periodic sides: use walls, or run the DEM");
     }
-    if (world->dem.law == CLV_LAW_RONKKO) {
-        return clv_refuse(
-            error, "dem.law: ronkko lets grains sink into each other, and Bullet's are hard: run the DEM");
+    if (world->dem.interpenetrating) {
+        return clv_refuse(error,
+                          "dem.law: %s lets grains sink into each other, and Bullet's are hard: run the DEM",
+                          clv_dem_law_name(&world->dem));
     }
     if (world->soil.in_water) {
         return clv_refuse(error, "%s", NO_WATER);

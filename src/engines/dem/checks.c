@@ -28,16 +28,11 @@ static bool check_shapes(const clv_world *world, clv_error *error) {
 }
 
 static bool check_law(const clv_world *world, clv_error *error) {
-    if (world->dem.law == CLV_LAW_LINEAR && !(world->dem.stiffness > 0)) {
-        return clv_refuse(error, "the linear law needs dem.stiffness, in N/m");
+    if (dem_law_of(world)->spheres_only && world->shapes[0].kind != CLV_SHAPE_SPHERE) {
+        return clv_refuse(error, "the %s law is defined between spheres only: set dem.shape to sphere",
+                          clv_dem_law_name(&world->dem));
     }
-    if (world->dem.law == CLV_LAW_RONKKO && !(world->dem.repulsion > 0)) {
-        return clv_refuse(error, "the ronkko law needs dem.repulsion, in 1/s^2");
-    }
-    if (world->dem.law == CLV_LAW_RONKKO && world->shapes[0].kind != CLV_SHAPE_SPHERE) {
-        return clv_refuse(error, "the ronkko law is defined between spheres only: set dem.shape to sphere");
-    }
-    return true;
+    return clv_dem_check_constants(&world->dem, error);
 }
 
 bool clv_dem_check_world(const clv_world *world, clv_error *error) {
@@ -69,10 +64,11 @@ bool clv_dem_check(const clv_world *world, clv_notes *approximations, clv_error 
     if (!clv_dem_check_world(world, error)) {
         return false;
     }
-    if (world->dem.law == CLV_LAW_RONKKO) {
-        clv_notes_add(approximations, "The ronkko law only repels: it ignores the materials' friction, "
-                                      "restitution and moduli.");
-    } else {
+    const dem_contact_law *law = dem_law_of(world);
+    if (law->approximation) {
+        clv_notes_add(approximations, "%s", law->approximation);
+    }
+    if (law->coefficients) {
         note_restitution(world, approximations);
     }
     return !world->soil.in_water || clv_water_check(world, approximations, error);

@@ -60,7 +60,7 @@ static void destroy(void *engine) {
     if (dem->shape_data) {
         dem->geometry->free_shapes(dem->world, dem->shape_data);
     }
-    clv_dem_laws_free(&dem->laws);
+    clv_dem_material_pairs_free(&dem->material_pairs);
     clv_dem_free_soil(dem);
     clv_dem_free_water(dem);
     free(dem->workspaces);
@@ -95,12 +95,12 @@ static void *create(const clv_world *world, clv_error *error) {
     dem->skin = 0.05 * world->size_min;
 
     dem->workspaces = clv_allocate((size_t)world->threads, sizeof *dem->workspaces, error);
-    if (!dem->workspaces || !clv_dem_laws_create(world, &dem->laws, error) || !describe_shapes(dem, error) ||
-        !clv_dem_start_water(dem, error)) {
+    if (!dem->workspaces || !clv_dem_material_pairs_create(world, &dem->material_pairs, error) ||
+        !describe_shapes(dem, error) || !clv_dem_start_water(dem, error)) {
         destroy(dem);
         return NULL;
     }
-    dem->history_size = (dem->laws.rolling ? 16 : 8) * dem->kernels->real_size;
+    dem->history_size = (dem->material_pairs.rolling ? 16 : 8) * dem->kernels->real_size;
     clv_dem_start_soil(dem);
     return dem;
 }

@@ -1,29 +1,45 @@
 #include "engines/dem/options.h"
 
+#include "engines/dem/laws/contact_law.h"
+
 static bool given(const clv_model *model, clv_key key) {
     return clv_setting(model->settings, key)->given;
 }
 
+static bool law_reads(const dem_contact_law *law, clv_key key) {
+    const dem_law_constant *constant = law->constants;
+    while (constant->unit && constant->key != key) {
+        constant++;
+    }
+    return constant->unit != NULL;
+}
+
+static void warn_of_other_laws_keys(clv_model *model, const dem_contact_law *chosen) {
+    for (clv_key key = 0; key < CLV_KEY_TOTAL; key++) {
+        bool of_any_law = false;
+        for (size_t i = 0; i < CLV_LAW_COUNT; i++) {
+            of_any_law = of_any_law || law_reads(clv_dem_laws[i], key);
+        }
+        if (of_any_law && !law_reads(chosen, key) && clv_is_changed(model->settings, key)) {
+            clv_note_no_effect(&model->warnings, clv_keys[key].name, ": %s", chosen->takes);
+        }
+    }
+}
+
 bool clv_dem_read_keys(clv_model *model, clv_error *error) {
-    model->engine_options.dem = (clv_dem_options){
-        .law = (clv_dem_law)clv_setting(model->settings, CLV_KEY_DEM_LAW)->word,
-        .stiffness = clv_setting(model->settings, CLV_KEY_DEM_STIFFNESS)->number,
-        .repulsion = clv_setting(model->settings, CLV_KEY_DEM_REPULSION)->number,
-    };
-    bool linear = model->engine_options.dem.law == CLV_LAW_LINEAR;
-    bool ronkko = model->engine_options.dem.law == CLV_LAW_RONKKO;
-    if (linear && !given(model, CLV_KEY_DEM_STIFFNESS)) {
-        return clv_refuse_key(model->settings, 0, CLV_KEY_DEM_LAW, error,
-                              "the linear law needs dem.stiffness, in N/m");
+    clv_dem_options *options = &model->engine_options.dem;
+    *options = (clv_dem_options){.law = (clv_dem_law)clv_setting(model->settings, CLV_KEY_DEM_LAW)->word};
+    const dem_contact_law *law = clv_dem_laws[options->law];
+    options->interpenetrating = law->traits.interpenetrating;
+    options->in_place_of_young = law->replaces_young ? law->takes : NULL;
+    for (size_t i = 0; law->constants[i].unit; i++) {
+        options->constants[i] = clv_setting(model->settings, law->constants[i].key)->number;
     }
-    if (!linear && given(model, CLV_KEY_DEM_STIFFNESS)) {
-        clv_note_no_effect(&model->warnings, "dem.stiffness", ": %s",
-                           ronkko ? "the ronkko law takes dem.repulsion"
-                                  : "the Hertz law takes material.young");
+    if (!clv_dem_check_constants(options, error)) {
+        clv_blame_key(model->settings, 0, CLV_KEY_DEM_LAW, error);
+        return false;
     }
-    if (!ronkko && clv_is_changed(model->settings, CLV_KEY_DEM_REPULSION)) {
-        clv_note_no_effect(&model->warnings, "dem.repulsion", " without dem.law: ronkko");
-    }
+    warn_of_other_laws_keys(model, law);
     if (given(model, CLV_KEY_CLUMP_TOLERANCE) && clv_is_changed(model->settings, CLV_KEY_DEM_SPHERES)) {
         clv_note_no_effect(&model->warnings, "dem.spheres",
                            ": grains.clump_tolerance sets the number of spheres");
@@ -37,14 +53,15 @@ void clv_dem_refine(clv_refinement refinement, clv_world *world, clv_material *m
         materials[i].young *= factor;
     }
     world->soil.bond_young *= factor;
-    world->dem.stiffness *= factor;
-    world->dem.repulsion *= factor;
+    const dem_law_constant *constants = dem_law_of(world)->constants;
+    for (size_t i = 0; constants[i].unit; i++) {
+        world->dem.constants[i] *= constants[i].is_stiffness ? factor : 1;
+    }
     world->dt /= sqrt(factor);
 }
 
 clv_contact_traits clv_dem_contact_traits(const clv_world *world) {
-    bool is_ronkko = world->dem.law == CLV_LAW_RONKKO;
-    return (clv_contact_traits){.interpenetrating = is_ronkko, .frictionless = is_ronkko};
+    return dem_law_of(world)->traits;
 }
 
 const char *clv_dem_blow_up_advice(const clv_world *world) {
@@ -54,19 +71,10 @@ const char *clv_dem_blow_up_advice(const clv_world *world) {
 
 void clv_dem_describe_stiffness(const clv_model *model, clv_text *text) {
     const clv_dem_options *options = &model->engine_options.dem;
-    double young = model->materials[CLV_FIRST_GRAIN_MATERIAL].young;
-    bool mixed = false;
-    for (size_t i = 0; i < model->source_count; i++) {
-        mixed = mixed || model->materials[CLV_FIRST_GRAIN_MATERIAL + i].young != young;
-    }
-    if (options->law == CLV_LAW_LINEAR) {
-        clv_text_printf(text, "%g N/m", options->stiffness);
-    } else if (options->law == CLV_LAW_RONKKO) {
-        clv_text_printf(text, "%g /s^2", options->repulsion);
-    } else if (mixed) {
-        clv_text_printf(text, "by source");
+    const dem_contact_law *law = clv_dem_laws[options->law];
+    if (law->describe_stiffness) {
+        law->describe_stiffness(model, text);
     } else {
-        clv_text_printf(text, "%g %s", young >= 1e9 ? young / 1e9 : young / 1e6,
-                        young >= 1e9 ? "GPa" : "MPa");
+        clv_text_printf(text, "%g %s", options->constants[0], law->constants[0].unit);
     }
 }

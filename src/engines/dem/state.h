@@ -12,7 +12,7 @@
  * Whatever outlasts a step and cannot be worked out again needs a column in stored.c. */
 #pragma once
 
-#include "engines/dem/pair_law.h"
+#include "engines/dem/laws/contact_law.h"
 #include "engines/dem/wall.h"
 #include "engines/dem/wet/state.h"
 #include "neighbours/pairs.h"
@@ -136,7 +136,7 @@ typedef struct dem_state {
     double dt;
     clv_vec3 gravity;
     double damping; /* 1/s */
-    dem_laws laws;
+    dem_material_pairs material_pairs;
     dem_soil soil;
     struct dem_water *water; /* NULL without free water */
     bool periodic, has_fixed;

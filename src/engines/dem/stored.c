@@ -59,7 +59,7 @@ static bool store_setting(const dem_state *dem, clv_archive *archive) {
                          world->shapes[0].kind,
                          world->dem.law,
                          world->periodic_cell.length,
-                         dem->laws.rolling,
+                         dem->material_pairs.rolling,
                          clv_soil_is_wet(&world->soil),
                          world->soil.bonded};
     setting stored = own;

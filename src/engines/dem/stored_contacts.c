@@ -47,7 +47,7 @@ static clv_member column_of(const history_part *part, size_t from, size_t real_s
 
 static clv_layout history_layout(const dem_state *dem, size_t real_size, clv_member *members) {
     clv_layout layout = {members, 0, history_width(dem) * real_size};
-    for (size_t i = 0; i < (dem->laws.rolling ? CLV_COUNT_OF(parts) : 2); i++) {
+    for (size_t i = 0; i < (dem->material_pairs.rolling ? CLV_COUNT_OF(parts) : 2); i++) {
         members[layout.member_count++] = column_of(&parts[i], 0, real_size);
     }
     for (size_t i = 0; i < (dem->soil.bonded ? CLV_COUNT_OF(tie_parts) : dem->soil.active); i++) {

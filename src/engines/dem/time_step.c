@@ -1,18 +1,15 @@
 #include "engines/dem/time_step.h"
 
-#include "engines/dem/pair_law.h"
+#include "engines/dem/laws/contact_law.h"
 #include "engines/dem/wet/limits.h"
 #include "engines/dem/wet/seepage.h"
 #include "engines/dem/wet/state.h"
 #include "shape/grain.h"
 #include "water/water.h"
 
-/* Radians of the contact's oscillation in a step: 20, 25 and 39 steps to an impact. The dashpot sees the
- * velocity of half a step before, and these keep the error that this makes in restitution under 0.01. */
-static const double ball_phase_per_step = 0.2;
-static const double surface_phase_per_step = 0.16; /* edges and corners change a contact abruptly */
-static const double linear_phase_per_step = 0.08;
-static const double damped_phase_per_step = 0.09; /* over the damping ratio */
+/* The most radians of a contact's oscillation in a step, times its damping ratio. The law sets another limit.
+ */
+static const double damped_phase_per_step = 0.09;
 
 /* Squared frequencies over that of a lone normal contact: of a sphere that can also turn on one contact, and
  * of the highest mode of a dense packing. */
@@ -46,20 +43,18 @@ static double crowding(const clv_world *world) {
     return worst;
 }
 
-/* Hertz's greatest overlap in an impact that stops `moving_mass` (Johnson 1985, section 11.4). */
-static double impact_overlap(const clv_pair_material *pair, const impact *hit, double moving_mass) {
-    return pow(15 * moving_mass * hit->speed * hit->speed / (16 * pair->young * sqrt(hit->radius)), 0.4);
+/* In rad/s, at the deepest point of an impact that stops `moving_mass`. */
+static double impact_frequency(const clv_world *world, const clv_pair_material *pair, const impact *hit,
+                               double moving_mass) {
+    double stiffness =
+        dem_law_of(world)->impact_stiffness(world->dem.constants, pair, hit->radius, moving_mass, hit->speed);
+    return sqrt(stiffness / hit->mass);
 }
 
-static double loaded_overlap(const clv_pair_material *pair, const impact *hit) {
-    return pow(3 * hit->load / (4 * pair->young * sqrt(hit->radius)), 2.0 / 3);
-}
-
-/* In rad/s. */
-static double frequency(const clv_world *world, const clv_pair_material *pair, const impact *hit,
-                        double overlap) {
-    bool hertz = world->dem.law == CLV_LAW_HERTZ;
-    return sqrt((hertz ? 2 * pair->young * sqrt(hit->radius * overlap) : world->dem.stiffness) / hit->mass);
+static double loaded_frequency(const clv_world *world, const clv_pair_material *pair, const impact *hit) {
+    double stiffness =
+        dem_law_of(world)->loaded_stiffness(world->dem.constants, pair, hit->radius, hit->load);
+    return sqrt(stiffness / hit->mass);
 }
 
 /* The limit of the leapfrog scheme for a damped mode that is `mode` times as stiff as one contact. */
@@ -80,22 +75,20 @@ static double bonded_step(const clv_world *world, const impact *hit, double freq
 }
 
 static double phase_per_step(const clv_world *world) {
-    if (world->dem.law == CLV_LAW_LINEAR) {
-        return linear_phase_per_step;
-    }
-    return world->shapes[0].sphere_count > 0 ? ball_phase_per_step : surface_phase_per_step;
+    const dem_contact_law *law = dem_law_of(world);
+    return world->shapes[0].sphere_count > 0 ? law->ball_phase_per_step : law->surface_phase_per_step;
 }
 
 static void allow_for(const clv_world *world, const clv_pair_material *pair, const impact *hit,
                       dem_time_steps *steps) {
     double ratio = clv_dem_damping_ratio(pair->restitution) * (1 + 2 * clv_most_water_content(&world->soil));
-    double own = frequency(world, pair, hit, impact_overlap(pair, hit, hit->mass));
+    double own = impact_frequency(world, pair, hit, hit->mass);
 
     double resolved = fmin(phase_per_step(world), damped_phase_per_step / fmax(ratio, 1e-9)) / own;
 
     /* A small grain can be caught between two large ones, or carry the column among many contacts. */
-    double struck = frequency(world, pair, hit, impact_overlap(pair, hit, hit->heavy_mass));
-    double loaded = frequency(world, pair, hit, loaded_overlap(pair, hit));
+    double struck = impact_frequency(world, pair, hit, hit->heavy_mass);
+    double loaded = loaded_frequency(world, pair, hit);
     double stable = safety * fmin(bonded_step(world, hit, struck, ratio, turning_mode * crowding(world)),
                                   bonded_step(world, hit, loaded, ratio, packing_mode * crowding(world)));
 
@@ -104,10 +97,10 @@ static void allow_for(const clv_world *world, const clv_pair_material *pair, con
 }
 
 dem_time_steps clv_dem_time_steps(const clv_world *world) {
-    if (world->dem.law == CLV_LAW_RONKKO) {
-        /* That of a light contact, which gives the paper's step. Deep overlaps stiffen without bound. */
-        double own = 2 * sqrt(world->dem.repulsion);
-        return (dem_time_steps){ball_phase_per_step / own, stable_step(own, 0, 1)};
+    const dem_contact_law *law = dem_law_of(world);
+    if (law->frequency) {
+        double own = law->frequency(world->dem.constants);
+        return (dem_time_steps){law->ball_phase_per_step / own, stable_step(own, 0, 1)};
     }
     dem_time_steps steps = {clv_dem_seepage_time(world), INFINITY};
     if (world->soil.in_water) {

@@ -35,9 +35,9 @@ bool clv_check_ca_options(const clv_world *world, clv_error *error) {
     if (world->periodic_cell.length.x != 0 || world->periodic_cell.length.z != 0) {
         return clv_refuse(error, "the automaton has no periodic sides, except those of a channel along x");
     }
-    if (world->dem.law == CLV_LAW_RONKKO) {
-        return clv_refuse(error,
-                          "dem.law: ronkko acts between grains, and the automaton has none: run the DEM");
+    if (world->dem.interpenetrating) {
+        return clv_refuse(error, "dem.law: %s acts between grains, and the automaton has none: run the DEM",
+                          clv_dem_law_name(&world->dem));
     }
     if (world->gravity.x != 0 || world->gravity.y != 0 || world->gravity.z > 0) {
         return clv_refuse(error, "the automaton needs gravity to point straight down");

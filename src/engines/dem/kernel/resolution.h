@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/memory.h"
-#include "engines/dem/kernel/law.h"
 #include "engines/dem/kernel/pass.h"
+#include "engines/dem/kernel/sliders.h"
 #include "engines/dem/links.h"
 #include "engines/dem/period.h"
 
@@ -47,7 +47,7 @@ typedef struct resolution {
     const real *ahead;            /* the history that the next batch is likely to need */
     size_t history_width;
     bool has_torques, has_ties;
-    lane_law law; /* unless the grains are of several materials */
+    lane_coefficients coefficients; /* unless the grains are of several materials */
     lane contacts, overlap_max, normal_j, springs_j, resisted_w, water_w;
     tie_pack ties[BATCH_ROOM / LANES];
 } resolution;

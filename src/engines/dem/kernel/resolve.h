@@ -3,6 +3,7 @@
 #pragma once
 
 #include "engines/dem/kernel/resolution.h"
+#include "engines/dem/laws/table.h"
 #include "engines/dem/wet/ties.h"
 
 static const real no_history[HISTORY_WIDTH_MAX];
@@ -79,7 +80,7 @@ static void find_relative_motion(const dem_pass *pass, resolution *work) {
         pack->twist =
             half_dt * lane3_dot(lane3_add(spin_a.vector, spin_b.vector), batch_load(&batch->normal, at));
         pack->mass = lane_of(1) / (move_a.scalar + move_b.scalar);
-        if (pass->dem->laws.rolling) {
+        if (pass->dem->material_pairs.rolling) {
             pack->spin = lane3_sub(spin_a.vector, spin_b.vector);
             pack->curvatures = spin_a.scalar + spin_b.scalar;
         }
@@ -88,46 +89,47 @@ static void find_relative_motion(const dem_pass *pass, resolution *work) {
     }
 }
 
-static lane_law gather_law(const dem_pass *pass, size_t at) {
+static lane_coefficients gather_coefficients(const dem_pass *pass, size_t at) {
     const dem_state *dem = pass->dem;
-    const dem_pair_law *table = pass->wall ? dem->laws.on_wall : dem->laws.on_grain;
+    const dem_coefficients *table = pass->wall ? dem->material_pairs.on_wall : dem->material_pairs.on_grain;
     real values[6][LANES];
     for (int k = 0; k < LANES; k++) {
         uint32_t other = pass->wall ? pass->wall->form.material : dem->bodies[pass->batch.b[at + k]].material;
-        const dem_pair_law *law =
-            &table[dem->bodies[pass->batch.a[at + k]].material * dem->laws.count + other];
-        values[0][k] = (real)law->normal_stiffness;
-        values[1][k] = (real)law->sliding_stiffness;
-        values[2][k] = (real)law->normal_damping;
-        values[3][k] = (real)law->sliding_damping;
-        values[4][k] = (real)law->friction;
-        values[5][k] = (real)law->rolling_friction;
+        const dem_coefficients *pair =
+            &table[dem->bodies[pass->batch.a[at + k]].material * dem->material_pairs.count + other];
+        values[0][k] = (real)pair->normal_stiffness;
+        values[1][k] = (real)pair->sliding_stiffness;
+        values[2][k] = (real)pair->normal_damping;
+        values[3][k] = (real)pair->sliding_damping;
+        values[4][k] = (real)pair->friction;
+        values[5][k] = (real)pair->rolling_friction;
     }
-    return (lane_law){lane_load(values[0]), lane_load(values[1]), lane_load(values[2]),
-                      lane_load(values[3]), lane_load(values[4]), lane_load(values[5])};
+    return (lane_coefficients){lane_load(values[0]), lane_load(values[1]), lane_load(values[2]),
+                               lane_load(values[3]), lane_load(values[4]), lane_load(values[5])};
 }
 
-static lane_law shared_law(const dem_pass *pass) {
-    const dem_laws *laws = &pass->dem->laws;
+static lane_coefficients uniform_coefficients(const dem_pass *pass) {
+    const dem_material_pairs *pairs = &pass->dem->material_pairs;
     size_t own = pass->dem->bodies[0].material;
-    const dem_pair_law *law = pass->wall ? &laws->on_wall[own * laws->count + pass->wall->form.material]
-                                         : &laws->on_grain[own * laws->count + own];
-    return (lane_law){lane_of(law->normal_stiffness), lane_of(law->sliding_stiffness),
-                      lane_of(law->normal_damping),   lane_of(law->sliding_damping),
-                      lane_of(law->friction),         lane_of(law->rolling_friction)};
+    const dem_coefficients *pair = pass->wall
+                                       ? &pairs->on_wall[own * pairs->count + pass->wall->form.material]
+                                       : &pairs->on_grain[own * pairs->count + own];
+    return (lane_coefficients){lane_of(pair->normal_stiffness), lane_of(pair->sliding_stiffness),
+                               lane_of(pair->normal_damping),   lane_of(pair->sliding_damping),
+                               lane_of(pair->friction),         lane_of(pair->rolling_friction)};
 }
 
-LANE_INLINE lane_law law_of(const dem_pass *pass, resolution *work, size_t at) {
+LANE_INLINE lane_coefficients coefficients_of(const dem_pass *pass, resolution *work, size_t at) {
     if (pass->dem->mixed_materials) {
-        work->law = gather_law(pass, at);
+        work->coefficients = gather_coefficients(pass, at);
     }
-    lane_law law = work->law;
+    lane_coefficients pair = work->coefficients;
     if (work->has_ties) {
-        law.normal_damping *= work->ties[at / LANES].damping_factor;
-        law.sliding_damping *= work->ties[at / LANES].damping_factor;
-        law.friction *= work->ties[at / LANES].friction_factor;
+        pair.normal_damping *= work->ties[at / LANES].damping_factor;
+        pair.sliding_damping *= work->ties[at / LANES].damping_factor;
+        pair.friction *= work->ties[at / LANES].friction_factor;
     }
-    return law;
+    return pair;
 }
 
 /* The touch's part of a contact of several points. Each stores energy in step with its force and its depth.
@@ -143,50 +145,49 @@ LANE_INLINE normal_response share_of(const dem_batch *batch, size_t at, normal_r
     return whole;
 }
 
-LANE_INLINE void count_pressed(resolution *work, const contact_pack *pack) {
+LANE_INLINE void count_loaded(resolution *work, const contact_pack *pack) {
     work->contacts += lane_where(lane_less(lane_of(0), pack->normal.force), pack->counted);
     work->normal_j = lane_fma(pack->normal.energy, pack->counted, work->normal_j);
 }
 
-/* With the reduced mass, the paper's coefficient between equal grains doubles on a fixed one, as it does
- * there. A wall acts as a fixed point. */
-static void repel_all(const dem_pass *pass, resolution *work) {
+/* The compiler drops whatever of this the law in use does not read. */
+LANE_INLINE normal_contact normal_contact_of(const dem_pass *pass, const contact_pack *pack, size_t at,
+                                             lane per_step) {
     const dem_batch *batch = &pass->batch;
-    for (size_t p = 0; p < work->pack_count; p++) {
-        contact_pack *pack = &work->packs[p];
-        size_t at = p * LANES;
-        lane reach = lane4_gather(pass->poses, SPHERE_POSE_WIDTH, batch->a + at).scalar;
-        if (!pass->wall) {
-            reach += lane4_gather(pass->poses, SPHERE_POSE_WIDTH, batch->b + at).scalar;
-        }
-        lane strength = lane_of(2 * pass->dem->laws.repulsion) * pack->mass;
-        pack->normal = pass->shares_law
-                           ? share_of(batch, at, repel(strength, reach, lane_load(batch->joint_overlap + at)))
-                           : repel(strength, reach, lane_load(batch->overlap + at));
-        count_pressed(work, pack);
+    lane overlap = lane_load(batch->overlap + at);
+    lane approach_speed = -lane3_dot(pack->velocity, batch_load(&batch->normal, at));
+    lane radius_sum = lane4_gather(pass->poses, SPHERE_POSE_WIDTH, batch->a + at).scalar;
+    if (!pass->wall) {
+        radius_sum += lane4_gather(pass->poses, SPHERE_POSE_WIDTH, batch->b + at).scalar;
     }
+    return (normal_contact){
+        .overlap = pass->shares_law ? lane_load(batch->joint_overlap + at) : overlap,
+        /* In the step in which they meet, the dashpot feels only the way made since. */
+        .approach_speed = lane_min(approach_speed, overlap * per_step),
+        .radius = lane_load(batch->radius + at),
+        .mass = pass->shares_law ? lane_load(batch->mass + at) : pack->mass,
+        .radius_sum = radius_sum,
+    };
 }
 
-static void press_all(const dem_pass *pass, resolution *work) {
-    const dem_batch *batch = &pass->batch;
-    lane per_step = lane_of(1 / pass->dem->dt);
-    for (size_t p = 0; p < work->pack_count; p++) {
-        contact_pack *pack = &work->packs[p];
-        size_t at = p * LANES;
-        lane overlap = lane_load(batch->overlap + at);
-        /* In the step in which they meet, the dashpot feels only the way made since. */
-        lane approach =
-            lane_min(-lane3_dot(pack->velocity, batch_load(&batch->normal, at)), overlap * per_step);
-        const lane_law law = law_of(pass, work, at);
-        bool hertz = pass->dem->laws.hertz;
-        lane radius = lane_load(batch->radius + at);
-        pack->normal = pass->shares_law ? share_of(batch, at,
-                                                   press(&law, hertz, lane_load(batch->joint_overlap + at),
-                                                         radius, lane_load(batch->mass + at), approach))
-                                        : press(&law, hertz, overlap, radius, pack->mass, approach);
-        count_pressed(work, pack);
+/* Each law gets its own copy of this loop, with its force inlined. */
+#define NORMAL_STAGE(number, name)                                                                           \
+    static void normal_stage_##name(const dem_pass *pass, resolution *work) {                                \
+        lane per_step = lane_of(1 / pass->dem->dt);                                                          \
+        for (size_t p = 0; p < work->pack_count; p++) {                                                      \
+            contact_pack *pack = &work->packs[p];                                                            \
+            const lane_coefficients pair = coefficients_of(pass, work, p * LANES);                           \
+            const normal_contact contact = normal_contact_of(pass, pack, p * LANES, per_step);               \
+            normal_response whole = normal_##name(pass->dem->world->dem.constants, &pair, &contact);         \
+            pack->normal = pass->shares_law ? share_of(&pass->batch, p * LANES, whole) : whole;              \
+            count_loaded(work, pack);                                                                        \
+        }                                                                                                    \
     }
-}
+DEM_CONTACT_LAWS(NORMAL_STAGE)
+
+#define NORMAL_STAGE_ROW(number, name) [number] = normal_stage_##name,
+static void (*const normal_stages[CLV_LAW_COUNT])(const dem_pass *,
+                                                  resolution *) = {DEM_CONTACT_LAWS(NORMAL_STAGE_ROW)};
 
 /* Stores a slider's history and books its energy. Under the leapfrog scheme a half-step velocity meets the
  * mean of the forces before and after it, so that is the work which the bodies really lose. */
@@ -231,7 +232,7 @@ static void rub_all(const dem_pass *pass, resolution *work) {
     for (size_t p = 0; p < work->pack_count; p++) {
         contact_pack *pack = &work->packs[p];
         lane3 normal = batch_load(&pass->batch.normal, p * LANES);
-        lane limit = law_of(pass, work, p * LANES).friction * pack->normal.force;
+        lane limit = coefficients_of(pass, work, p * LANES).friction * pack->normal.force;
         slider_response friction = slip_beyond(&pack->normal, &pack->trial, limit);
 
         pack->force = lane3_add_scaled(friction.force, normal, pack->normal.force);
@@ -251,7 +252,7 @@ static void roll_all(const dem_pass *pass, resolution *work) {
         lane3 rolling = lane3_scale(lane3_cross(pack->spin, normal), radius);
         lane3 stretch =
             follow_pair(lane4_read(work->past + p * LANES, ROLLING_HISTORY).vector, normal, pack->twist);
-        lane limit = law_of(pass, work, p * LANES).rolling_friction * pack->normal.force;
+        lane limit = coefficients_of(pass, work, p * LANES).rolling_friction * pack->normal.force;
         const slider_trial trial = try_sticking(&pack->normal, stretch, rolling, dt);
         slider_response resistance = slip_beyond(&pack->normal, &trial, limit);
 
@@ -299,7 +300,7 @@ static void load_wall(const dem_pass *pass, const resolution *work) {
         const contact_pack *pack = &work->packs[p];
         force = lane3_add(force, pack->force);
         torque = lane3_add(torque, lane3_cross(batch_load(&pass->batch.arm_b, p * LANES), pack->force));
-        if (pass->dem->laws.rolling) {
+        if (pass->dem->material_pairs.rolling) {
             torque = lane3_add(torque, pack->torque);
         }
     }
@@ -350,9 +351,9 @@ static void resolve_batch(dem_pass *pass) {
     }
     resolution work;
     work.pack_count = lane_packs(pass->batch.count);
-    work.law = shared_law(pass);
+    work.coefficients = uniform_coefficients(pass);
     work.has_ties = pass->dem->soil.active;
-    work.has_torques = pass->dem->laws.rolling;
+    work.has_torques = pass->dem->material_pairs.rolling;
     work.contacts = work.overlap_max = work.normal_j = work.springs_j = work.resisted_w = lane_of(0);
 
     work.future = NULL;
@@ -366,14 +367,10 @@ static void resolve_batch(dem_pass *pass) {
         begin_ties(pass, &work);
     }
     find_relative_motion(pass, &work);
-    if (pass->dem->laws.repulsion > 0) {
-        repel_all(pass, &work);
-    } else {
-        press_all(pass, &work);
-    }
+    normal_stages[pass->dem->world->dem.law](pass, &work);
     stick_all(pass, &work);
     rub_all(pass, &work);
-    if (pass->dem->laws.rolling) {
+    if (pass->dem->material_pairs.rolling) {
         roll_all(pass, &work);
     }
     if (pass->snapshot) {

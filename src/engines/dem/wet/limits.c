@@ -14,6 +14,19 @@ static double bond_strain(const clv_world *world, bool in_shear) {
     return strength > 0 ? strength / world->soil.bond_young : 0;
 }
 
+static bool refuse_dry_law(const clv_world *world, clv_error *error) {
+    clv_text others = {0};
+    for (size_t i = 0, named = 0; i < CLV_LAW_COUNT; i++) {
+        if (!clv_dem_laws[i]->dry_only) {
+            clv_text_printf(&others, "%s%s", named++ > 0 ? " or " : "", clv_keys[CLV_KEY_DEM_LAW].words[i]);
+        }
+    }
+    (void)clv_refuse(error, "the %s law has neither water nor bonds: set dem.law to %s",
+                     clv_dem_law_name(&world->dem), clv_text_string(&others));
+    clv_text_free(&others);
+    return false;
+}
+
 bool clv_dem_check_soil(const clv_world *world, clv_error *error) {
     if (!clv_soil_is_cohesive(&world->soil)) {
         return true;
@@ -22,9 +35,8 @@ bool clv_dem_check_soil(const clv_world *world, clv_error *error) {
         return clv_refuse(error, "the DEM has water and bonds for spheres and clumps only: set dem.shape to "
                                  "one of them");
     }
-    if (world->dem.law == CLV_LAW_RONKKO) {
-        return clv_refuse(error,
-                          "the ronkko law has neither water nor bonds: set dem.law to hertz or linear");
+    if (dem_law_of(world)->dry_only) {
+        return refuse_dry_law(world, error);
     }
     double strain = fmax(bond_strain(world, false), bond_strain(world, true));
     if (strain > bond_strain_max) {

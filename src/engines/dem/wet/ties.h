@@ -117,7 +117,8 @@ static void add_tie_loads(const dem_pass *pass, resolution *work) {
         const tie_pack *tie = &work->ties[p];
         pack->force = lane3_add(pack->force, tie->force);
         if (pass->dem->soil.bonded) {
-            pack->torque = pass->dem->laws.rolling ? lane3_add(pack->torque, tie->moment) : tie->moment;
+            pack->torque =
+                pass->dem->material_pairs.rolling ? lane3_add(pack->torque, tie->moment) : tie->moment;
         }
     }
     work->has_torques = work->has_torques || pass->dem->soil.bonded;
