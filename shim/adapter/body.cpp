@@ -20,7 +20,7 @@ void box_grain(const Body &grain, const btMatrix3x3 &basis, btVector3 &low, btVe
 
 } // namespace
 
-void Outline::getAabb(const btTransform &pose, btVector3 &low, btVector3 &high) const {
+void BroadphaseShape::getAabb(const btTransform &pose, btVector3 &low, btVector3 &high) const {
     if (body_.is_wall()) {
         wall_of(body_).find_box(low, high);
     } else {

@@ -12,11 +12,11 @@ namespace clv {
 struct Body;
 
 /* The shape that Bullet sees where the shim finds the contacts. It gives the broadphase a tight box. */
-class Outline : public btEmptyShape {
+class BroadphaseShape : public btEmptyShape {
 public:
     static constexpr int TYPE = CUSTOM_CONCAVE_SHAPE_TYPE;
 
-    explicit Outline(const Body &body) : body_(body) {
+    explicit BroadphaseShape(const Body &body) : body_(body) {
         m_shapeType = TYPE;
     }
     void getAabb(const btTransform &pose, btVector3 &low, btVector3 &high) const override;
@@ -26,23 +26,23 @@ private:
 };
 
 struct Body : btRigidBody {
-    /* Upper bounds on the motion of the outline, by which work on distant pairs is put off. */
+    /* Upper bounds on how far any point of the surface moves. They put off the work on distant pairs. */
     btVector3 moved = {0, 0, 0}; /* in the last step */
     double swung = 0;            /* by turning in the last step */
     double swinging = 0;         /* by turning in the coming step */
-    double lookahead = 0;        /* in all in the coming step */
+    double travel_bound = 0;     /* in all in the coming step */
     double swung_in_box = 0;     /* by turning since the broadphase's box was drawn */
 
     const Geometry *geometry = nullptr; /* null for a wall */
     double size = BT_LARGE_FLOAT;
     uint32_t material;
-    int32_t slot = STILL; /* in the solver */
+    int32_t slot = STATIC_SLOT; /* in the solver */
 
     btVector3 velocity_before = {0, 0, 0}, spin_before = {0, 0, 0}; /* as the step began */
     size_t number;                                                  /* a grain's, or a wall's id */
-    btDbvtAabbMm room = no_room();                                  /* that this box leaves the centre */
+    btDbvtAabbMm room = no_room();                                  /* for the centre, within that box */
     bool leaving = false;
-    Outline outline{*this};
+    BroadphaseShape broadphase_shape{*this};
     btTransform met_pose = btTransform::getIdentity(); /* in the stock solver's last narrowphase */
 
     Body(const clv_shim_grain &grain, const Geometry &shape, size_t grain_number);
@@ -52,7 +52,7 @@ struct Body : btRigidBody {
     }
     void take_number(size_t grain_number) {
         number = grain_number;
-        slot = getInvMass() > 0 ? static_cast<int32_t>(grain_number + 1) : STILL;
+        slot = getInvMass() > 0 ? static_cast<int32_t>(grain_number + 1) : STATIC_SLOT;
     }
     bool is_wall() const {
         return geometry == nullptr;
@@ -60,10 +60,10 @@ struct Body : btRigidBody {
     /* Notes how far the present velocities would move the outline. */
     void bound_motion() {
         swinging = is_wall() ? 0 : getAngularVelocity().length() * geometry->swing * size;
-        lookahead = getLinearVelocity().length() + swinging;
+        travel_bound = getLinearVelocity().length() + swinging;
     }
     bool is_free() const {
-        return slot != STILL;
+        return slot != STATIC_SLOT;
     }
     const btVector3 &position() const {
         return getWorldTransform().getOrigin();

@@ -17,8 +17,9 @@ constexpr double DEFLECTION = 0.25;  /* the share of its speed that a box allows
 constexpr double BOX_SKIN = 0.04;    /* of the size */
 constexpr double BOX_STEPS = 4;      /* that a box lasts at the body's present speed */
 
-constexpr int MOST_LOOKS = 3;       /* ahead in one step */
-constexpr double LOOK_AGAIN = 0.04; /* after foreseeing an overlap of this share of the smaller size */
+constexpr int MOST_PREDICTIONS = 3; /* in one step */
+constexpr double PREDICT_AGAIN_DEPTH =
+    0.04; /* after predicting an overlap of this share of the smaller size */
 
 /* Bullet's pair cache owns these. They are run in parallel, and so not through its serial entry points. */
 struct PairAlgorithm : btCollisionAlgorithm {
@@ -51,7 +52,7 @@ btQuaternion turn_by(const btVector3 &spin) {
 
 /* Euler's equations by the implicit midpoint rule, which keeps both energy and angular momentum.
  * `momentum` is in the body's frame, and `response` is the inverse inertia times the time to cover. */
-btQuaternion tumble(btVector3 &momentum, const btVector3 &response) {
+btQuaternion rotate_freely(btVector3 &momentum, const btVector3 &response) {
     constexpr int MOST_ITERATIONS = 30;
     constexpr double TOLERANCE = 1e-13;
     btVector3 middle = momentum;
@@ -78,7 +79,7 @@ void move(Body &grain) {
     const int turns = 1 + static_cast<int>(std::fmin(fastest / LARGEST_TURN, MOST_TURNS));
     btQuaternion turn = turn_by(grain.getTurnVelocity() * basis);
     for (int i = 0; i < turns; i++) {
-        turn *= tumble(momentum, inverse_inertia / turns);
+        turn *= rotate_freely(momentum, inverse_inertia / turns);
     }
     grain.moved = grain.getLinearVelocity() + grain.getPushVelocity();
     grain.swung = 2 * btVector3(turn.x(), turn.y(), turn.z()).length() * grain.geometry->swing * grain.size;
@@ -88,14 +89,14 @@ void move(Body &grain) {
 }
 
 /* A body's bounds of motion where they matter to one grain. */
-struct Passing {
+struct MotionBounds {
     btVector3 velocity, moved;
-    double swinging, swung, lookahead;
+    double swinging, swung, travel_bound;
 };
 
-Passing passing(const Body &body, const Body &grain) {
+MotionBounds motion_bounds(const Body &body, const Body &grain) {
     if (!body.is_wall() || (!wall_of(body).turns() && wall_of(body).turned == 0)) {
-        return {body.getLinearVelocity(), body.moved, body.swinging, body.swung, body.lookahead};
+        return {body.getLinearVelocity(), body.moved, body.swinging, body.swung, body.travel_bound};
     }
     const Wall &wall = wall_of(body);
     const double reach = grain.geometry->reach * grain.size;
@@ -112,12 +113,12 @@ public:
 private:
     struct alignas(64) Block {
         Collector collector;
-        std::vector<Touch> touches;
+        std::vector<Constraint> constraints;
         double deepest = 0;
     };
 
     btCollisionShape *shape_for(Body &body) override {
-        return &body.outline;
+        return &body.broadphase_shape;
     }
 
     /* Nothing sleeps, and the solver adds gravity, so islands, forces and motion states are left out. */
@@ -126,9 +127,9 @@ private:
         updateAabbs();
         computeOverlappingPairs();
         find_contacts();
-        contacts_ = std::vector<Contact>(); /* after a load, the touches had these until now */
+        contacts_ = std::vector<Contact>(); /* after a load, the constraints held these until now */
         solve();
-        scene_.take_tally();
+        scene_.sum_totals();
         integrateTransforms(step);
         return 1;
     }
@@ -179,9 +180,9 @@ private:
     /* The range allows for either body being stopped dead by a third in the coming step. */
     void update(Pair &pair, Collector &collector) const {
         const Body &a = *pair.a;
-        const Passing b = passing(*pair.b, a);
+        const MotionBounds b = motion_bounds(*pair.b, a);
         const double closing = a.getLinearVelocity().distance(b.velocity) + a.swinging + b.swinging;
-        const double range = btMax(closing, btMax(a.lookahead, b.lookahead)) + fall_ +
+        const double range = btMax(closing, btMax(a.travel_bound, b.travel_bound)) + fall_ +
                              LEAST_RANGE * btMin(a.size, pair.b->size);
         pair.update(range, a.moved.distance(b.moved) + a.swung + b.swung, collector);
     }
@@ -208,13 +209,14 @@ private:
             Pair &pair = pair_at(pairs, i);
             visit(pair, blocks_[block]);
             for (Contact &contact : pair.contacts) {
-                blocks_[block].touches.push_back({&contact, pair.a, pair.b});
+                blocks_[block].constraints.push_back({&contact, pair.a, pair.b});
             }
         });
-        scene_.touches.clear();
+        scene_.constraints.clear();
         for (Block &block : blocks_) {
-            scene_.touches.insert(scene_.touches.end(), block.touches.begin(), block.touches.end());
-            block.touches.clear();
+            scene_.constraints.insert(scene_.constraints.end(), block.constraints.begin(),
+                                      block.constraints.end());
+            block.constraints.clear();
         }
     }
 
@@ -222,18 +224,18 @@ private:
      * first share of the passes predicts the motion, and the rest run with the points that it would bring. */
     void solve() {
         int passes = scene_.settings.iterations;
-        const int predicting = passes / (MOST_LOOKS + 1);
+        const int predicting = passes / (MOST_PREDICTIONS + 1);
         solver_.start();
-        for (int look = 0; look < MOST_LOOKS; look++) {
+        for (int prediction = 0; prediction < MOST_PREDICTIONS; prediction++) {
             solver_.iterate(predicting);
             passes -= predicting;
             if (!polyhedra_are_turning()) {
                 break;
             }
             solver_.store_impulses();
-            const double deepest = look_ahead();
+            const double deepest = predict_contacts();
             solver_.start();
-            if (deepest < LOOK_AGAIN) {
+            if (deepest < PREDICT_AGAIN_DEPTH) {
                 break;
             }
         }
@@ -247,14 +249,14 @@ private:
         for (Body &grain : scene_.grains) {
             if (grain.geometry->kind != Geometry::SPHERES) {
                 grain.bound_motion();
-                turning = turning || grain.swinging > 2 * FORESEEN_DEPTH * grain.size;
+                turning = turning || grain.swinging > 2 * LEAST_PREDICTED_DEPTH * grain.size;
             }
         }
         return turning;
     }
 
-    /* Returns the deepest overlap that it foresaw. */
-    double look_ahead() {
+    /* Returns the deepest overlap that it predicted. */
+    double predict_contacts() {
         poses_.resize(m_collisionObjects.size());
         for (int i = 0; i < m_collisionObjects.size(); i++) {
             Body &body = *static_cast<Body *>(m_collisionObjects[i]);
@@ -264,7 +266,7 @@ private:
                             body.position() + travel_of(body)));
         }
         visit_pairs([](Pair &pair, Block &block) {
-            block.deepest = btMax(block.deepest, pair.look_ahead(block.collector));
+            block.deepest = btMax(block.deepest, pair.predict_contacts(block.collector));
         });
         for (int i = 0; i < m_collisionObjects.size(); i++) {
             m_collisionObjects[i]->setWorldTransform(poses_[i]);
@@ -284,7 +286,7 @@ private:
         });
     }
 
-    void save_narrowphase(const Roll &, clv_shim_state &state) override {
+    void save_narrowphase(const BodyIndex &, clv_shim_state &state) override {
         btBroadphasePairArray &pairs = getPairCache()->getOverlappingPairArray();
         std::vector<clv_shim_near_row> near;
         for (size_t i = 0; i < state.pairs.count; i++) {
@@ -295,7 +297,7 @@ private:
         fill(state.near, near);
     }
 
-    void load_narrowphase(const Roll &roll, const clv_shim_state &state) override {
+    void load_narrowphase(const BodyIndex &body_index, const clv_shim_state &state) override {
         btBroadphasePairArray &pairs = getPairCache()->getOverlappingPairArray();
         Reader near(state.near.rows, state.near.count);
         for (int i = 0; i < pairs.size(); i++) {
@@ -306,8 +308,8 @@ private:
         }
         for (size_t i = 0; i < state.contacts.count; i++) {
             const clv_shim_contact_row &row = state.contacts.rows[i];
-            const btBroadphasePair *found = getPairCache()->findPair(roll[row.a].getBroadphaseHandle(),
-                                                                     roll[row.b].getBroadphaseHandle());
+            const btBroadphasePair *found = getPairCache()->findPair(body_index[row.a].getBroadphaseHandle(),
+                                                                     body_index[row.b].getBroadphaseHandle());
             require(found && found->m_algorithm, "a contact between bodies that are not near each other");
             static_cast<PairAlgorithm *>(found->m_algorithm)->pair.contacts.push_back(contacts_[i]);
         }

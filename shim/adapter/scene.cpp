@@ -21,26 +21,26 @@ double work_on(const Body &body, const btVector3 &arm, const Contact &contact) {
     return contact.impulse.dot(velocity + spin.cross(arm)) + contact.rolling.dot(spin);
 }
 
-void count(const Touch &touch, clv_shim_tally &tally) {
-    const Contact &contact = *touch.contact;
-    tally.overlap = btMax(tally.overlap, -contact.gap / touch.smaller_size());
-    if (touch.loaded()) {
-        const double by_b = work_on(*touch.b, touch.arm_b(), contact);
-        tally.loaded++;
-        tally.dissipated += by_b - work_on(*touch.a, contact.arm, contact);
-        tally.wall_work += touch.b->is_wall() ? by_b : 0;
+void count(const Constraint &constraint, clv_shim_step_totals &totals) {
+    const Contact &contact = *constraint.contact;
+    totals.overlap = btMax(totals.overlap, -contact.gap / constraint.smaller_size());
+    if (constraint.loaded()) {
+        const double by_b = work_on(*constraint.b, constraint.arm_b(), contact);
+        totals.loaded++;
+        totals.dissipated += by_b - work_on(*constraint.a, contact.arm, contact);
+        totals.wall_work += constraint.b->is_wall() ? by_b : 0;
     }
 }
 
-struct TallyPart {
-    clv_shim_tally tally = {};
-    std::vector<const Touch *> on_walls;
+struct PartialTotals {
+    clv_shim_step_totals totals = {};
+    std::vector<const Constraint *> on_walls;
 };
 
-void load_wall(const Touch &touch) {
-    Wall &wall = const_cast<Wall &>(wall_of(*touch.b)); /* the scene's own */
-    wall.force -= touch.contact->impulse;
-    wall.torque -= touch.arm_b().cross(touch.contact->impulse) + touch.contact->rolling;
+void load_wall(const Constraint &constraint) {
+    Wall &wall = const_cast<Wall &>(wall_of(*constraint.b)); /* the scene's own */
+    wall.force -= constraint.contact->impulse;
+    wall.torque -= constraint.arm_b().cross(constraint.contact->impulse) + constraint.contact->rolling;
 }
 
 void note_velocity(Body &body) {
@@ -56,6 +56,30 @@ double kinetic_energy(const Body &grain) {
 }
 
 } // namespace
+
+Body &Grains::add(const clv_shim_grain &grain, const Geometry &shape) {
+    if (spare_.empty()) {
+        return *present_.emplace_back(&storage_.emplace_back(grain, shape, size()));
+    }
+    Body *body = present_.emplace_back(spare_.back());
+    spare_.pop_back();
+    body->~Body();
+    return *new (body) Body(grain, shape, size() - 1);
+}
+
+void Grains::compact() {
+    spare_.reserve(storage_.size());
+    size_t kept = 0;
+    for (Body *grain : present_) {
+        if (grain->leaving) {
+            spare_.push_back(grain);
+        } else {
+            grain->take_number(kept);
+            present_[kept++] = grain;
+        }
+    }
+    present_.resize(kept);
+}
 
 Scene::Scene(const clv_shim_settings &given)
     : settings(given), kernels(choose_kernels(given.avx2)),
@@ -89,27 +113,27 @@ void Scene::note_velocities() {
     std::for_each(walls.begin(), walls.end(), note_velocity);
 }
 
-void Scene::take_tally() {
-    std::vector<TallyPart> parts(block_count(touches.size()));
-    run_blocks(touches.size(), settings.threads, [&](size_t block, size_t i) {
-        touches[std::min(i + PREFETCH_AHEAD, touches.size() - 1)].prefetch();
-        count(touches[i], parts[block].tally);
-        if (touches[i].b->is_wall() && touches[i].loaded()) {
-            parts[block].on_walls.push_back(&touches[i]);
+void Scene::sum_totals() {
+    std::vector<PartialTotals> parts(block_count(constraints.size()));
+    run_blocks(constraints.size(), settings.threads, [&](size_t block, size_t i) {
+        constraints[std::min(i + PREFETCH_AHEAD, constraints.size() - 1)].prefetch();
+        count(constraints[i], parts[block].totals);
+        if (constraints[i].b->is_wall() && constraints[i].loaded()) {
+            parts[block].on_walls.push_back(&constraints[i]);
         }
     });
-    tally = {};
+    totals = {};
     for (Wall &wall : walls) {
         wall.force = wall.torque = {0, 0, 0};
     }
     for (const auto &[part, on_walls] : parts) {
-        for (const Touch *touch : on_walls) {
-            load_wall(*touch);
+        for (const Constraint *constraint : on_walls) {
+            load_wall(*constraint);
         }
-        tally.loaded += part.loaded;
-        tally.overlap = btMax(tally.overlap, part.overlap);
-        tally.dissipated += part.dissipated;
-        tally.wall_work += part.wall_work;
+        totals.loaded += part.loaded;
+        totals.overlap = btMax(totals.overlap, part.overlap);
+        totals.dissipated += part.dissipated;
+        totals.wall_work += part.wall_work;
     }
 }
 

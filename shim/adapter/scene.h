@@ -4,11 +4,51 @@
 #include <deque>
 #include <list>
 
-#include "shim/adapter/grains.h"
 #include "shim/adapter/wall.h"
 #include "shim/collision/contact.h"
 
 namespace clv {
+
+/* The grains of a scene, numbered in the order of adding. Bullet keeps pointers to them, so none ever moves
+ * in memory, and a new one takes the place of one that has left. */
+class Grains {
+public:
+    struct Iterator {
+        Body *const *at;
+
+        Body &operator*() const {
+            return **at;
+        }
+        void operator++() {
+            at++;
+        }
+        bool operator!=(const Iterator &other) const {
+            return at != other.at;
+        }
+    };
+
+    Iterator begin() const {
+        return {present_.data()};
+    }
+    Iterator end() const {
+        return {present_.data() + present_.size()};
+    }
+    size_t size() const {
+        return present_.size();
+    }
+    Body &operator[](size_t number) const {
+        return *present_[number];
+    }
+
+    Body &add(const clv_shim_grain &grain, const Geometry &shape);
+
+    /* Lets go of those that are marked as leaving, and numbers the rest afresh. */
+    void compact();
+
+private:
+    std::deque<Body> storage_;
+    std::vector<Body *> present_, spare_;
+};
 
 struct Scene {
     explicit Scene(const clv_shim_settings &given);
@@ -25,7 +65,7 @@ struct Scene {
     void note_velocities();
 
     /* Call once they have, and before the bodies move. */
-    void take_tally();
+    void sum_totals();
 
     void move_walls();
     bool diverged() const;
@@ -40,8 +80,8 @@ struct Scene {
     Grains grains;
     std::list<Wall> walls;
 
-    std::vector<Touch> touches; /* of the last step */
-    clv_shim_tally tally = {};
+    std::vector<Constraint> constraints; /* of the last step */
+    clv_shim_step_totals totals = {};
 };
 
 } // namespace clv

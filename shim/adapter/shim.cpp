@@ -39,16 +39,16 @@ clv_shim_motion motion_of(const Body &body) {
             from_bullet(body.getAngularVelocity())};
 }
 
-clv_shim_contact describe(const Scene &scene, const Touch &touch) {
+clv_shim_contact describe(const Scene &scene, const Constraint &constraint) {
     constexpr double ON_THE_CONE = 0.9999;
-    const Contact &contact = *touch.contact;
+    const Contact &contact = *constraint.contact;
     const double pressing = contact.impulse.dot(contact.normal);
     const double shearing = (contact.impulse - contact.normal * pressing).length();
-    return {touch.a->number,
-            touch.b->number,
-            touch.b->is_wall(),
-            shearing >= ON_THE_CONE * scene.coefficients(*touch.a, *touch.b).friction * pressing,
-            from_bullet(touch.a->position() + contact.arm),
+    return {constraint.a->number,
+            constraint.b->number,
+            constraint.b->is_wall(),
+            shearing >= ON_THE_CONE * scene.coefficients(*constraint.a, *constraint.b).friction * pressing,
+            from_bullet(constraint.a->position() + contact.arm),
             from_bullet(contact.normal),
             from_bullet(contact.impulse),
             contact.gap};
@@ -93,7 +93,7 @@ clv_shim_status clv_shim_remove_grains(clv_shim *shim, const size_t *numbers, si
 
 clv_shim_status clv_shim_add_wall(clv_shim *shim, const clv_shim_wall *wall) {
     return guarded([&] {
-        if (wall->kind == CLV_SHIM_SHEET) {
+        if (wall->kind == CLV_SHIM_MESH) {
             for (Geometry &geometry : shim->scene.geometries) {
                 geometry.find_roots();
             }
@@ -102,8 +102,8 @@ clv_shim_status clv_shim_add_wall(clv_shim *shim, const clv_shim_wall *wall) {
     });
 }
 
-void clv_shim_move_wall(clv_shim *shim, uint32_t id, const clv_shim_stride *stride) {
-    find_wall(shim->scene.walls, id)->steer(*stride);
+void clv_shim_move_wall(clv_shim *shim, uint32_t id, const clv_shim_wall_step *wall_step) {
+    find_wall(shim->scene.walls, id)->steer(*wall_step);
 }
 
 clv_shim_status clv_shim_remove_wall(clv_shim *shim, uint32_t id) {
@@ -129,13 +129,13 @@ void clv_shim_set_damping(clv_shim *shim, double rate) {
     shim->scene.undamped = std::exp(-rate);
 }
 
-clv_shim_status clv_shim_step(clv_shim *shim, clv_shim_tally *tally) {
+clv_shim_status clv_shim_step(clv_shim *shim, clv_shim_step_totals *totals) {
     const clv_shim_status status = guarded([&] { shim->world->step(); });
     if (status != CLV_SHIM_OK) {
-        shim->scene.touches.clear();
+        shim->scene.constraints.clear();
         return status;
     }
-    *tally = shim->scene.tally;
+    *totals = shim->scene.totals;
     return shim->scene.diverged() ? CLV_SHIM_DIVERGED : CLV_SHIM_OK;
 }
 
@@ -145,9 +145,9 @@ clv_shim_motion clv_shim_grain_motion(const clv_shim *shim, size_t grain) {
 
 size_t clv_shim_contacts(const clv_shim *shim, clv_shim_contact *contacts) {
     size_t count = 0;
-    for (const Touch &touch : shim->scene.touches) {
-        if (touch.loaded()) {
-            contacts[count++] = describe(shim->scene, touch);
+    for (const Constraint &constraint : shim->scene.constraints) {
+        if (constraint.loaded()) {
+            contacts[count++] = describe(shim->scene, constraint);
         }
     }
     return count;
@@ -167,12 +167,12 @@ void clv_shim_state_free(clv_shim_state *state) {
     *state = {};
 }
 
-clv_shim_status clv_shim_load(clv_shim *shim, const clv_shim_state *state, const char **misfit) {
+clv_shim_status clv_shim_load(clv_shim *shim, const clv_shim_state *state, const char **mismatch) {
     return guarded([&] {
         try {
             shim->world->load(*state);
-        } catch (const Misfit &found) {
-            *misfit = found.phrase;
+        } catch (const CheckpointMismatch &found) {
+            *mismatch = found.phrase;
         }
     });
 }

@@ -59,21 +59,21 @@ typedef struct clv_shim_grain {
     clv_shim_motion motion;
 } clv_shim_grain;
 
-typedef enum clv_shim_wall_kind { CLV_SHIM_PLANE, CLV_SHIM_TUBE, CLV_SHIM_SHEET } clv_shim_wall_kind;
+typedef enum clv_shim_wall_kind { CLV_SHIM_PLANE, CLV_SHIM_TUBE, CLV_SHIM_MESH } clv_shim_wall_kind;
 
 typedef struct clv_shim_wall {
     uint32_t id, material;
     clv_shim_wall_kind kind;
     clv_shim_vec origin, axis;
     double radius, length;
-    clv_shim_piece sheet; /* triangles measured from the origin, which may be open; their radius is 0 */
+    clv_shim_piece mesh; /* triangles measured from the origin, which may be open; their radius is 0 */
 } clv_shim_wall;
 
-/* How a wall moves in each step. */
-typedef struct clv_shim_stride {
+/* How a wall moves in the coming step. */
+typedef struct clv_shim_wall_step {
     clv_shim_vec velocity, spin; /* that grains feel, of and about the origin */
     clv_shim_vec shift;          /* of the origin, which is a chord where that goes round a pivot */
-} clv_shim_stride;
+} clv_shim_wall_step;
 
 typedef struct clv_shim_wall_state {
     clv_shim_motion motion;
@@ -89,11 +89,11 @@ typedef struct clv_shim_contact {
     double gap;
 } clv_shim_contact;
 
-typedef struct clv_shim_tally {
+typedef struct clv_shim_step_totals {
     size_t loaded;                /* contact points in the last step */
     double overlap;               /* the worst that the last step met, over the size of the smaller grain */
     double dissipated, wall_work; /* in the last step */
-} clv_shim_tally;
+} clv_shim_step_totals;
 
 typedef enum clv_shim_status { CLV_SHIM_OK, CLV_SHIM_NO_MEMORY, CLV_SHIM_DIVERGED } clv_shim_status;
 
@@ -115,7 +115,7 @@ clv_shim_status clv_shim_remove_grains(clv_shim *shim, const size_t *numbers, si
 
 /* A new wall's id must be free, and any other must name a wall. */
 clv_shim_status clv_shim_add_wall(clv_shim *shim, const clv_shim_wall *wall);
-void clv_shim_move_wall(clv_shim *shim, uint32_t id, const clv_shim_stride *stride);
+void clv_shim_move_wall(clv_shim *shim, uint32_t id, const clv_shim_wall_step *wall_step);
 clv_shim_status clv_shim_remove_wall(clv_shim *shim, uint32_t id);
 clv_shim_wall_state clv_shim_view_wall(const clv_shim *shim, uint32_t id);
 
@@ -124,11 +124,11 @@ void clv_shim_set_gravity(clv_shim *shim, clv_shim_vec gravity);
 /* Each step starts by multiplying the grains' velocities and spins by exp(-rate). */
 void clv_shim_set_damping(clv_shim *shim, double rate);
 
-clv_shim_status clv_shim_step(clv_shim *shim, clv_shim_tally *tally);
+clv_shim_status clv_shim_step(clv_shim *shim, clv_shim_step_totals *totals);
 
 clv_shim_motion clv_shim_grain_motion(const clv_shim *shim, size_t grain);
 
-/* Writes the last step's loaded contacts, no more than its tally counted, and returns how many. */
+/* Writes the last step's loaded contacts, no more than its totals counted, and returns how many. */
 size_t clv_shim_contacts(const clv_shim *shim, clv_shim_contact *contacts);
 
 #ifdef __cplusplus

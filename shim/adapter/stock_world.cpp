@@ -77,10 +77,10 @@ struct WallFactory : btCollisionAlgorithmCreateFunc {
 };
 
 /* Puts the free grain first, as a touch has it. */
-Touch touch_of(const btPersistentManifold &manifold, Contact *contact) {
+Constraint constraint_of(const btPersistentManifold &manifold, Contact *contact) {
     const Body &first = body_of(manifold.getBody0());
     const Body &second = body_of(manifold.getBody1());
-    return first.is_free() ? Touch{contact, &first, &second} : Touch{contact, &second, &first};
+    return first.is_free() ? Constraint{contact, &first, &second} : Constraint{contact, &second, &first};
 }
 
 Contact contact_of(const btManifoldPoint &point, const Body &a, bool swapped) {
@@ -108,8 +108,8 @@ public:
     explicit StockWorld(Scene &scene) : World(scene, sizeof(WallAlgorithm)), thin_walls_(scene.kernels) {
         btGImpactCollisionAlgorithm::registerAlgorithm(&dispatcher);
         for (int type = 0; type < MAX_BROADPHASE_COLLISION_TYPES; type++) {
-            dispatcher.registerCollisionCreateFunc(type, Outline::TYPE, &thin_walls_);
-            dispatcher.registerCollisionCreateFunc(Outline::TYPE, type, &thin_walls_);
+            dispatcher.registerCollisionCreateFunc(type, BroadphaseShape::TYPE, &thin_walls_);
+            dispatcher.registerCollisionCreateFunc(BroadphaseShape::TYPE, type, &thin_walls_);
         }
         m_solverInfo.m_numIterations = scene.settings.iterations;
         m_solverInfo.m_solverMode |= SOLVER_USE_2_FRICTION_DIRECTIONS;
@@ -124,7 +124,7 @@ private:
 
     btCollisionShape *shape_for(Body &body) override {
         if (body.is_wall()) {
-            btCollisionShape *thin = &body.outline;
+            btCollisionShape *thin = &body.broadphase_shape;
             const Wall &wall = wall_of(body);
             return wall.kind == CLV_SHIM_PLANE ? make<btStaticPlaneShape>(wall.own_axis, 0.0) : thin;
         }
@@ -190,12 +190,12 @@ private:
     size_t set_coefficients() {
         size_t points = 0;
         for_each_point([&](const btPersistentManifold &manifold, btManifoldPoint &point) {
-            const Touch touch = touch_of(manifold, nullptr);
-            const clv_shim_coefficients &pair = scene_.coefficients(*touch.a, *touch.b);
+            const Constraint constraint = constraint_of(manifold, nullptr);
+            const clv_shim_coefficients &pair = scene_.coefficients(*constraint.a, *constraint.b);
             point.m_combinedFriction = pair.friction;
             point.m_combinedRestitution = pair.restitution;
-            point.m_combinedRollingFriction = pair.rolling_friction * touch.reduced_radius();
-            follow_turning_plane(manifold, *touch.b, point);
+            point.m_combinedRollingFriction = pair.rolling_friction * constraint.reduced_radius();
+            follow_turning_plane(manifold, *constraint.b, point);
             points++;
         });
         return points;
@@ -207,35 +207,35 @@ private:
         for (int i = 0; i < m_collisionObjects.size(); i++) {
             static_cast<Body *>(m_collisionObjects[i])->met_pose = m_collisionObjects[i]->getWorldTransform();
         }
-        scene_.touches.clear();
+        scene_.constraints.clear();
         contacts_.resize(set_coefficients());
         btDiscreteDynamicsWorld::solveConstraints(info);
         for_each_point([&](const btPersistentManifold &manifold, const btManifoldPoint &point) {
-            const Touch touch = touch_of(manifold, &contacts_[scene_.touches.size()]);
-            *touch.contact = contact_of(point, *touch.a, touch.a != manifold.getBody0());
-            scene_.touches.push_back(touch);
+            const Constraint constraint = constraint_of(manifold, &contacts_[scene_.constraints.size()]);
+            *constraint.contact = contact_of(point, *constraint.a, constraint.a != manifold.getBody0());
+            scene_.constraints.push_back(constraint);
         });
-        scene_.take_tally();
+        scene_.sum_totals();
         if (scene_.resists_rolling()) {
-            scene_.tally.dissipated = NAN; /* Bullet does not hand back the impulses of rolling */
+            scene_.totals.dissipated = NAN; /* Bullet does not hand back the impulses of rolling */
         }
     }
 
-    void save_narrowphase(const Roll &roll, clv_shim_state &state) override {
-        std::vector<clv_shim_pose> poses(roll.size());
-        for (size_t i = 0; i < roll.size(); i++) {
-            put(poses[i], roll[i].met_pose);
+    void save_narrowphase(const BodyIndex &body_index, clv_shim_state &state) override {
+        std::vector<clv_shim_pose> poses(body_index.size());
+        for (size_t i = 0; i < body_index.size(); i++) {
+            put(poses[i], body_index[i].met_pose);
         }
         fill(state.met_poses, poses);
-        save_manifolds(dispatcher, roll, state);
+        save_manifolds(dispatcher, body_index, state);
     }
 
     /* Bullet's algorithms are private, but running its last narrowphase again makes the same ones. */
-    void load_narrowphase(const Roll &roll, const clv_shim_state &state) override {
+    void load_narrowphase(const BodyIndex &body_index, const clv_shim_state &state) override {
         Reader poses(state.met_poses.rows, state.met_poses.count);
-        for (size_t i = 0; i < roll.size(); i++) {
-            roll[i].met_pose = transform_of(poses.next());
-            roll[i].setWorldTransform(roll[i].met_pose);
+        for (size_t i = 0; i < body_index.size(); i++) {
+            body_index[i].met_pose = transform_of(poses.next());
+            body_index[i].setWorldTransform(body_index[i].met_pose);
         }
         btBroadphasePairArray &pairs = getPairCache()->getOverlappingPairArray();
         for (int i = 0; i < pairs.size(); i++) {
@@ -243,10 +243,10 @@ private:
                 dispatcher.getNearCallback()(pairs[i], dispatcher, getDispatchInfo());
             }
         }
-        for (size_t i = 0; i < roll.size(); i++) {
-            roll[i].setWorldTransform(transform_of(state.bodies.rows[i].pose));
+        for (size_t i = 0; i < body_index.size(); i++) {
+            body_index[i].setWorldTransform(transform_of(state.bodies.rows[i].pose));
         }
-        load_manifolds(dispatcher, roll, state);
+        load_manifolds(dispatcher, body_index, state);
     }
 
     WallFactory thin_walls_;

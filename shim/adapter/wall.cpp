@@ -26,14 +26,14 @@ void box_tube(const Wall &tube, btVector3 &low, btVector3 &high) {
 Wall::Wall(const clv_shim_wall &description)
     : Body(description), kind(description.kind), own_axis(to_bullet(description.axis)),
       radius(description.radius), length(description.length) {
-    if (kind == CLV_SHIM_SHEET) {
-        sheet.emplace(description.sheet);
+    if (kind == CLV_SHIM_MESH) {
+        mesh.emplace(description.mesh);
     }
 }
 
 void Wall::find_box(btVector3 &low, btVector3 &high) const {
-    if (sheet) {
-        btTransformAabb(sheet->low, sheet->high, 0, btTransform(getWorldTransform().getBasis()), low, high);
+    if (mesh) {
+        btTransformAabb(mesh->low, mesh->high, 0, btTransform(getWorldTransform().getBasis()), low, high);
     } else if (kind == CLV_SHIM_PLANE) {
         box_plane(axis(), low, high);
     } else {
@@ -41,13 +41,13 @@ void Wall::find_box(btVector3 &low, btVector3 &high) const {
     }
 }
 
-void Wall::steer(const clv_shim_stride &stride) {
-    if (getAngularVelocity() != to_bullet(stride.spin)) {
+void Wall::steer(const clv_shim_wall_step &wall_step) {
+    if (getAngularVelocity() != to_bullet(wall_step.spin)) {
         room = no_room();
     }
-    setLinearVelocity(to_bullet(stride.velocity));
-    setAngularVelocity(to_bullet(stride.spin));
-    shift = to_bullet(stride.shift);
+    setLinearVelocity(to_bullet(wall_step.velocity));
+    setAngularVelocity(to_bullet(wall_step.spin));
+    shift = to_bullet(wall_step.shift);
 }
 
 void Wall::move() {

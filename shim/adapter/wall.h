@@ -11,7 +11,7 @@ namespace clv {
 struct Wall : Body {
     explicit Wall(const clv_shim_wall &description);
 
-    void steer(const clv_shim_stride &stride);
+    void steer(const clv_shim_wall_step &wall_step);
     void move();
 
     bool turns() const {
@@ -32,7 +32,7 @@ struct Wall : Body {
     clv_shim_wall_kind kind;
     btVector3 own_axis;
     double radius, length;
-    std::optional<Sheet> sheet;
+    std::optional<MeshWall> mesh;
 
     btVector3 shift = {0, 0, 0}; /* in the coming step */
     double turned = 0;           /* radians in the last step */

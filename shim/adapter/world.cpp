@@ -50,22 +50,24 @@ void World::add(Body &body) {
     addRigidBody(&body);
 }
 
-void World::forget_touches_of_leavers() {
-    std::vector<Touch> &touches = scene_.touches;
-    touches.erase(std::remove_if(touches.begin(), touches.end(),
-                                 [](const Touch &touch) { return touch.a->leaving || touch.b->leaving; }),
-                  touches.end());
+void World::drop_constraints_of_removed_grains() {
+    std::vector<Constraint> &constraints = scene_.constraints;
+    constraints.erase(std::remove_if(constraints.begin(), constraints.end(),
+                                     [](const Constraint &constraint) {
+                                         return constraint.a->leaving || constraint.b->leaving;
+                                     }),
+                      constraints.end());
 }
 
 void World::remove(Wall &wall) {
     wall.leaving = true;
-    forget_touches_of_leavers();
+    drop_constraints_of_removed_grains();
     removeRigidBody(&wall);
 }
 
 /* One search removes the pairs of all. Bullet, which would search twice for each, is shown an empty cache. */
 void World::remove_leaving_grains() {
-    forget_touches_of_leavers();
+    drop_constraints_of_removed_grains();
     RemovePairsOfLeavers remove_pairs;
     getPairCache()->processAllOverlappingPairs(&remove_pairs, &dispatcher);
     btNullPairCache empty;
@@ -76,14 +78,14 @@ void World::remove_leaving_grains() {
         }
     }
     broadphase.m_paircache = pairs;
-    scene_.grains.close_ranks();
+    scene_.grains.compact();
 }
 
 void World::step() {
     const double damped = scene_.damp();
     scene_.note_velocities();
     stepSimulation(1, 0);
-    scene_.tally.dissipated += damped;
+    scene_.totals.dissipated += damped;
     scene_.move_walls();
 }
 

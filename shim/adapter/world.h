@@ -42,22 +42,22 @@ public:
 protected:
     virtual btCollisionShape *shape_for(Body &body) = 0;
 
-    /* What the pairs know. The rest of the state is there by then, and in loading so are the touches. */
-    virtual void save_narrowphase(const Roll &roll, clv_shim_state &state) = 0;
-    virtual void load_narrowphase(const Roll &roll, const clv_shim_state &state) = 0;
+    /* What the pairs know. The rest of the state is there by then, and in loading so are the contacts. */
+    virtual void save_narrowphase(const BodyIndex &body_index, clv_shim_state &state) = 0;
+    virtual void load_narrowphase(const BodyIndex &body_index, const clv_shim_state &state) = 0;
 
     /* Walls are given their velocities; Bullet would derive them from their poses. */
     void saveKinematicState(btScalar) override {}
 
     Scene &scene_;
-    std::vector<Contact> contacts_; /* those of the touches that no pair holds */
+    std::vector<Contact> contacts_; /* those of the constraints that no pair holds */
 
 private:
     void remove_every_pair();
-    void load_order(const Roll &roll, const clv_shim_state &state);
-    void load_pairs(const Roll &roll, const clv_shim_state &state);
-    void load_touches(const Roll &roll, const clv_shim_state &state);
-    void forget_touches_of_leavers();
+    void load_order(const BodyIndex &body_index, const clv_shim_state &state);
+    void load_pairs(const BodyIndex &body_index, const clv_shim_state &state);
+    void load_constraints(const BodyIndex &body_index, const clv_shim_state &state);
+    void drop_constraints_of_removed_grains();
 };
 
 /* Shared pointers, because make_shared passes by Bullet's operator new, which fails without throwing. */

@@ -28,9 +28,9 @@ std::vector<btDbvtNode *> nodes_of(const btDbvt &tree) {
     return nodes;
 }
 
-void check_trees(const Roll &roll, const clv_shim_state &state) {
+void check_trees(const BodyIndex &body_index, const clv_shim_state &state) {
     const char *const phrase = "a broadphase whose trees do not hold its bodies";
-    std::vector<bool> placed(roll.size());
+    std::vector<bool> placed(body_index.size());
     for (int set = 0; set < 2; set++) {
         size_t open_ends = state.trees[set].count > 0 ? 1 : 0;
         for (size_t i = 0; i < state.trees[set].count; i++) {
@@ -40,7 +40,7 @@ void check_trees(const Roll &roll, const clv_shim_state &state) {
                 open_ends++;
                 continue;
             }
-            require(row < roll.size() && !placed[row], phrase);
+            require(row < body_index.size() && !placed[row], phrase);
             require((state.bodies.rows[row].stage == FIXED_STAGE) == (set == btDbvtBroadphase::FIXED_SET),
                     phrase);
             placed[row] = true;
@@ -51,17 +51,17 @@ void check_trees(const Roll &roll, const clv_shim_state &state) {
     require(std::find(placed.begin(), placed.end(), false) == placed.end(), phrase);
 }
 
-void check_counters(const Roll &roll, const clv_shim_state &state) {
+void check_counters(const BodyIndex &body_index, const clv_shim_state &state) {
     const char *const phrase = "a broadphase that has lost count";
     const clv_shim_world_row &world = state.world;
     for (const int32_t counter :
          {world.last_serial, world.new_pairs, world.fixed_left, world.cleaned_up_to}) {
         require(counter >= 0 && counter < INT_MAX / 2, phrase);
     }
-    require(world.stage >= 0 && world.stage < FIXED_STAGE && state.staged.count == roll.size(), phrase);
+    require(world.stage >= 0 && world.stage < FIXED_STAGE && state.staged.count == body_index.size(), phrase);
     std::set<int32_t> serials;
-    for (size_t i = 0; i < roll.size(); i++) {
-        require(state.staged.rows[i] < roll.size(), phrase);
+    for (size_t i = 0; i < body_index.size(); i++) {
+        require(state.staged.rows[i] < body_index.size(), phrase);
         const clv_shim_body_row &body = state.bodies.rows[state.staged.rows[i]];
         require(body.stage >= 0 && body.stage <= FIXED_STAGE && body.serial <= world.last_serial &&
                     serials.insert(body.serial).second,
@@ -69,11 +69,11 @@ void check_counters(const Roll &roll, const clv_shim_state &state) {
     }
 }
 
-void load_proxies(btDbvtBroadphase &broadphase, const Roll &roll, const clv_shim_state &state) {
+void load_proxies(btDbvtBroadphase &broadphase, const BodyIndex &body_index, const clv_shim_state &state) {
     std::fill_n(broadphase.m_stageRoots, FIXED_STAGE + 1, nullptr);
-    for (size_t i = roll.size(); i-- > 0;) {
+    for (size_t i = body_index.size(); i-- > 0;) {
         const clv_shim_body_row &row = state.bodies.rows[state.staged.rows[i]];
-        btDbvtProxy &proxy = proxy_of(roll[state.staged.rows[i]]);
+        btDbvtProxy &proxy = proxy_of(body_index[state.staged.rows[i]]);
         proxy.leaf->volume = box_at(row.box);
         proxy.m_aabbMin = proxy.leaf->volume.Mins();
         proxy.m_aabbMax = proxy.leaf->volume.Maxs();
@@ -90,11 +90,11 @@ void load_proxies(btDbvtBroadphase &broadphase, const Roll &roll, const clv_shim
 }
 
 /* Bullet keeps each branch's box tight about its two trees, so only the shape is stored. */
-void load_tree(btDbvt &tree, const Roll &roll, const uint32_t *rows, size_t count,
+void load_tree(btDbvt &tree, const BodyIndex &body_index, const uint32_t *rows, size_t count,
                std::vector<btDbvtNode *> &branches, std::vector<btDbvtNode *> &built) {
     built.clear();
     for (size_t i = count; i-- > 0;) {
-        btDbvtNode *node = rows[i] == CLV_SHIM_BRANCH ? branches.back() : proxy_of(roll[rows[i]]).leaf;
+        btDbvtNode *node = rows[i] == CLV_SHIM_BRANCH ? branches.back() : proxy_of(body_index[rows[i]]).leaf;
         if (rows[i] == CLV_SHIM_BRANCH) {
             branches.pop_back();
             for (btDbvtNode *&child : node->childs) {
@@ -113,11 +113,11 @@ void load_tree(btDbvt &tree, const Roll &roll, const uint32_t *rows, size_t coun
 
 } // namespace
 
-void save_broadphase(const btDbvtBroadphase &broadphase, const Roll &roll, clv_shim_state &state) {
+void save_broadphase(const btDbvtBroadphase &broadphase, const BodyIndex &body_index, clv_shim_state &state) {
     std::vector<uint32_t> rows;
     for (const btDbvtProxy *head : broadphase.m_stageRoots) {
         for (const btDbvtProxy *proxy = head; proxy; proxy = proxy->links[1]) {
-            clv_shim_body_row &row = state.bodies.rows[rows.emplace_back(roll.row_of(body_of(proxy)))];
+            clv_shim_body_row &row = state.bodies.rows[rows.emplace_back(body_index.row_of(body_of(proxy)))];
             put(row.box, proxy->leaf->volume);
             row.serial = proxy->m_uniqueId;
             row.stage = proxy->stage;
@@ -127,7 +127,7 @@ void save_broadphase(const btDbvtBroadphase &broadphase, const Roll &roll, clv_s
     for (int set = 0; set < 2; set++) {
         rows.clear();
         for (const btDbvtNode *node : nodes_of(broadphase.m_sets[set])) {
-            rows.push_back(node->isleaf() ? roll.row_of(body_of(static_cast<btDbvtProxy *>(node->data)))
+            rows.push_back(node->isleaf() ? body_index.row_of(body_of(static_cast<btDbvtProxy *>(node->data)))
                                           : CLV_SHIM_BRANCH);
         }
         fill(state.trees[set], rows);
@@ -142,17 +142,17 @@ void save_broadphase(const btDbvtBroadphase &broadphase, const Roll &roll, clv_s
 }
 
 /* The nodes that Bullet has just made are linked anew. Nothing may throw while they are apart. */
-void load_broadphase(btDbvtBroadphase &broadphase, const Roll &roll, const clv_shim_state &state) {
-    check_trees(roll, state);
-    check_counters(roll, state);
+void load_broadphase(btDbvtBroadphase &broadphase, const BodyIndex &body_index, const clv_shim_state &state) {
+    check_trees(body_index, state);
+    check_counters(body_index, state);
     std::vector<btDbvtNode *> built = nodes_of(broadphase.m_sets[btDbvtBroadphase::DYNAMIC_SET]);
     std::vector<btDbvtNode *> branches;
     std::copy_if(built.begin(), built.end(), std::back_inserter(branches),
                  [](const btDbvtNode *node) { return node->isinternal(); });
 
-    load_proxies(broadphase, roll, state);
+    load_proxies(broadphase, body_index, state);
     for (int set = 0; set < 2; set++) {
-        load_tree(broadphase.m_sets[set], roll, state.trees[set].rows, state.trees[set].count, branches,
+        load_tree(broadphase.m_sets[set], body_index, state.trees[set].rows, state.trees[set].count, branches,
                   built);
         broadphase.m_sets[set].m_opath = state.world.tree_paths[set];
     }

@@ -8,9 +8,9 @@
 namespace clv {
 
 /* The rows of the bodies must be there. */
-void save_broadphase(const btDbvtBroadphase &broadphase, const Roll &roll, clv_shim_state &state);
+void save_broadphase(const btDbvtBroadphase &broadphase, const BodyIndex &body_index, clv_shim_state &state);
 
 /* Into one that has just been given the bodies, and has no pairs. */
-void load_broadphase(btDbvtBroadphase &broadphase, const Roll &roll, const clv_shim_state &state);
+void load_broadphase(btDbvtBroadphase &broadphase, const BodyIndex &body_index, const clv_shim_state &state);
 
 } // namespace clv

@@ -47,13 +47,14 @@ btManifoldPoint point_of(const clv_shim_point_row &row) {
 /* The two bodies and their pieces. Only a point tells which pieces of a compound a manifold is for. */
 using Name = std::tuple<uint32_t, uint32_t, int32_t, int32_t>;
 
-std::multimap<Name, btPersistentManifold *> take_names(btCollisionDispatcher &dispatcher, const Roll &roll) {
+std::multimap<Name, btPersistentManifold *> take_names(btCollisionDispatcher &dispatcher,
+                                                       const BodyIndex &body_index) {
     std::multimap<Name, btPersistentManifold *> named;
     for (int i = 0; i < dispatcher.getNumManifolds(); i++) {
         btPersistentManifold &manifold = *dispatcher.getManifoldByIndexInternal(i);
         const bool empty = manifold.getNumContacts() == 0;
-        named.emplace(Name{roll.row_of(body_of(manifold.getBody0())),
-                           roll.row_of(body_of(manifold.getBody1())),
+        named.emplace(Name{body_index.row_of(body_of(manifold.getBody0())),
+                           body_index.row_of(body_of(manifold.getBody1())),
                            empty ? -1 : piece_of(manifold.getBody0(), manifold.getContactPoint(0).m_index0),
                            empty ? -1 : piece_of(manifold.getBody1(), manifold.getContactPoint(0).m_index1)},
                       &manifold);
@@ -64,13 +65,14 @@ std::multimap<Name, btPersistentManifold *> take_names(btCollisionDispatcher &di
 
 } // namespace
 
-void save_manifolds(const btCollisionDispatcher &dispatcher, const Roll &roll, clv_shim_state &state) {
+void save_manifolds(const btCollisionDispatcher &dispatcher, const BodyIndex &body_index,
+                    clv_shim_state &state) {
     std::vector<clv_shim_manifold_row> manifolds;
     std::vector<clv_shim_point_row> points;
     for (int i = 0; i < dispatcher.getNumManifolds(); i++) {
         const btPersistentManifold &manifold = *dispatcher.getManifoldByIndexInternal(i);
-        manifolds.push_back({roll.row_of(body_of(manifold.getBody0())),
-                             roll.row_of(body_of(manifold.getBody1())),
+        manifolds.push_back({body_index.row_of(body_of(manifold.getBody0())),
+                             body_index.row_of(body_of(manifold.getBody1())),
                              static_cast<uint32_t>(manifold.getNumContacts())});
         for (int k = 0; k < manifold.getNumContacts(); k++) {
             points.push_back(row_of(manifold, manifold.getContactPoint(k)));
@@ -80,8 +82,9 @@ void save_manifolds(const btCollisionDispatcher &dispatcher, const Roll &roll, c
     fill(state.points, points);
 }
 
-void load_manifolds(btCollisionDispatcher &dispatcher, const Roll &roll, const clv_shim_state &state) {
-    std::multimap<Name, btPersistentManifold *> unclaimed = take_names(dispatcher, roll);
+void load_manifolds(btCollisionDispatcher &dispatcher, const BodyIndex &body_index,
+                    const clv_shim_state &state) {
+    std::multimap<Name, btPersistentManifold *> unclaimed = take_names(dispatcher, body_index);
     std::vector<btPersistentManifold *> ordered;
     Reader points(state.points.rows, state.points.count);
     for (size_t i = 0; i < state.manifolds.count; i++) {

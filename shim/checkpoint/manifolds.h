@@ -7,10 +7,12 @@
 
 namespace clv {
 
-void save_manifolds(const btCollisionDispatcher &dispatcher, const Roll &roll, clv_shim_state &state);
+void save_manifolds(const btCollisionDispatcher &dispatcher, const BodyIndex &body_index,
+                    clv_shim_state &state);
 
 /* Bullet's algorithms own the manifolds, so they must have made them again. This gives them their points and
  * their order. */
-void load_manifolds(btCollisionDispatcher &dispatcher, const Roll &roll, const clv_shim_state &state);
+void load_manifolds(btCollisionDispatcher &dispatcher, const BodyIndex &body_index,
+                    const clv_shim_state &state);
 
 } // namespace clv

@@ -1,7 +1,14 @@
-/* All that a shim knows beyond its shapes, sizes and masses, as plain tables in its own units.
+/* The shim's checkpoint: all that it knows beyond shapes, sizes and masses, as plain tables in its own units.
  *
- * A body is its row in `bodies`: the grains by number, and then the walls in the order of adding. Impulses
- * are solved in the order of the pairs, which follows from the broadphase's trees, so those are state too. */
+ * A restart must go on with the same bits, and poses and velocities are not enough for that. The solver is
+ * warm-started, so the last step's contacts and impulses are state. It visits them in the order of the
+ * broadphase's pairs, which follows from the shape of its two trees, so the pairs, the trees and their
+ * counters are state. So are each pair's odometer and simplices (collision/pair.h), and the stock solver's
+ * manifolds.
+ *
+ * The tables hold no pointers: a body is its row in `bodies`, the grains by number and then the walls in the
+ * order of adding. src/engines/bullet/checkpoint.c writes each member to the file under its name here, so a
+ * renamed one must be pinned there. Loading checks what it reads, since a file may be damaged. */
 #pragma once
 
 #include "shim/adapter/shim.h"
@@ -103,9 +110,9 @@ clv_shim_status clv_shim_save(const clv_shim *shim, clv_shim_state *state);
 void clv_shim_state_free(clv_shim_state *state);
 
 /* Into a shim that has been given the same grains and walls, anywhere, and has taken no step. A state that
- * does not fit sets `misfit` to a phrase such as "a pair with a missing body". After that or a failure, the
+ * does not fit sets `mismatch` to a phrase such as "a pair with a missing body". After that or a failure, the
  * shim can only be destroyed. */
-clv_shim_status clv_shim_load(clv_shim *shim, const clv_shim_state *state, const char **misfit);
+clv_shim_status clv_shim_load(clv_shim *shim, const clv_shim_state *state, const char **mismatch);
 
 #ifdef __cplusplus
 }

@@ -10,22 +10,22 @@
 
 namespace clv {
 
-struct Misfit : std::exception {
-    explicit Misfit(const char *found) : phrase(found) {}
+struct CheckpointMismatch : std::exception {
+    explicit CheckpointMismatch(const char *found) : phrase(found) {}
 
     const char *phrase;
 };
 
 inline void require(bool holds, const char *phrase) {
     if (!holds) {
-        throw Misfit(phrase);
+        throw CheckpointMismatch(phrase);
     }
 }
 
-/* Which body has which row. */
-class Roll {
+/* Maps each body to its row in the checkpoint's tables, and back. */
+class BodyIndex {
 public:
-    explicit Roll(Scene &scene) : grain_count_(scene.grains.size()) {
+    explicit BodyIndex(Scene &scene) : grain_count_(scene.grains.size()) {
         for (Body &grain : scene.grains) {
             bodies_.push_back(&grain);
         }

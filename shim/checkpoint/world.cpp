@@ -51,11 +51,11 @@ void load_wall(Wall &wall, const clv_shim_wall_row &row) {
     wall.angular_impulse = vector_at(row.angular_impulse);
 }
 
-clv_shim_contact_row row_of(const Touch &touch, const Roll &roll) {
-    const Contact &contact = *touch.contact;
+clv_shim_contact_row row_of(const Constraint &constraint, const BodyIndex &body_index) {
+    const Contact &contact = *constraint.contact;
     clv_shim_contact_row row = {};
-    row.a = roll.row_of(*touch.a);
-    row.b = roll.row_of(*touch.b);
+    row.a = body_index.row_of(*constraint.a);
+    row.b = body_index.row_of(*constraint.b);
     put(row.arm, contact.arm);
     put(row.normal, contact.normal);
     row.gap = contact.gap;
@@ -81,33 +81,33 @@ Contact contact_of(const clv_shim_contact_row &row) {
             vector_at(row.anchor_b)};
 }
 
-void save_scene(const Scene &scene, const Roll &roll, clv_shim_state &state) {
+void save_scene(const Scene &scene, const BodyIndex &body_index, clv_shim_state &state) {
     put(state.world.gravity, to_bullet(scene.settings.gravity));
     state.world.undamped = scene.undamped;
-    state.world.loaded = scene.tally.loaded;
-    std::vector<clv_shim_body_row> bodies(roll.size());
-    for (size_t i = 0; i < roll.size(); i++) {
-        bodies[i] = row_of(roll[i]);
+    state.world.loaded = scene.totals.loaded;
+    std::vector<clv_shim_body_row> bodies(body_index.size());
+    for (size_t i = 0; i < body_index.size(); i++) {
+        bodies[i] = row_of(body_index[i]);
     }
     fill(state.bodies, bodies);
     std::vector<clv_shim_wall_row> walls(scene.walls.size());
     std::transform(scene.walls.begin(), scene.walls.end(), walls.begin(), wall_row_of);
     fill(state.walls, walls);
-    std::vector<clv_shim_contact_row> contacts(scene.touches.size());
+    std::vector<clv_shim_contact_row> contacts(scene.constraints.size());
     for (size_t i = 0; i < contacts.size(); i++) {
-        contacts[i] = row_of(scene.touches[i], roll);
+        contacts[i] = row_of(scene.constraints[i], body_index);
     }
     fill(state.contacts, contacts);
 }
 
-void load_scene(Scene &scene, const Roll &roll, const clv_shim_state &state) {
-    require(state.bodies.count == roll.size() && state.walls.count == scene.walls.size(),
+void load_scene(Scene &scene, const BodyIndex &body_index, const clv_shim_state &state) {
+    require(state.bodies.count == body_index.size() && state.walls.count == scene.walls.size(),
             "the wrong number of bodies");
     scene.settings.gravity = from_bullet(vector_at(state.world.gravity));
     scene.undamped = state.world.undamped;
-    scene.tally.loaded = state.world.loaded;
-    for (size_t i = 0; i < roll.size(); i++) {
-        load_body(roll[i], state.bodies.rows[i]);
+    scene.totals.loaded = state.world.loaded;
+    for (size_t i = 0; i < body_index.size(); i++) {
+        load_body(body_index[i], state.bodies.rows[i]);
     }
     const clv_shim_wall_row *row = state.walls.rows;
     for (Wall &wall : scene.walls) {
@@ -118,41 +118,41 @@ void load_scene(Scene &scene, const Roll &roll, const clv_shim_state &state) {
 } // namespace
 
 void World::save(clv_shim_state &state) {
-    const Roll roll(scene_);
-    save_scene(scene_, roll, state);
-    save_broadphase(broadphase, roll, state);
-    std::vector<uint32_t> order(roll.size());
+    const BodyIndex body_index(scene_);
+    save_scene(scene_, body_index, state);
+    save_broadphase(broadphase, body_index, state);
+    std::vector<uint32_t> order(body_index.size());
     for (size_t i = 0; i < order.size(); i++) {
-        order[i] = roll.row_of(body_of(m_collisionObjects[static_cast<int>(i)]));
+        order[i] = body_index.row_of(body_of(m_collisionObjects[static_cast<int>(i)]));
     }
     fill(state.order, order);
     const btBroadphasePairArray &pairs = getPairCache()->getOverlappingPairArray();
     std::vector<clv_shim_pair_row> rows(pairs.size());
     for (int i = 0; i < pairs.size(); i++) {
-        rows[i].a = roll.row_of(body_of(pairs[i].m_pProxy0));
-        rows[i].b = roll.row_of(body_of(pairs[i].m_pProxy1));
+        rows[i].a = body_index.row_of(body_of(pairs[i].m_pProxy0));
+        rows[i].b = body_index.row_of(body_of(pairs[i].m_pProxy1));
         rows[i].met = pairs[i].m_algorithm != nullptr;
     }
     fill(state.pairs, rows);
-    save_narrowphase(roll, state);
+    save_narrowphase(body_index, state);
 }
 
-void World::load_order(const Roll &roll, const clv_shim_state &state) {
+void World::load_order(const BodyIndex &body_index, const clv_shim_state &state) {
     std::vector<uint32_t> sorted(state.order.rows, state.order.rows + state.order.count);
     std::sort(sorted.begin(), sorted.end());
-    require(sorted.size() == roll.size() && (sorted.empty() || sorted.back() < roll.size()) &&
+    require(sorted.size() == body_index.size() && (sorted.empty() || sorted.back() < body_index.size()) &&
                 std::adjacent_find(sorted.begin(), sorted.end()) == sorted.end(),
             "bodies out of order");
     for (int i = 0; i < m_collisionObjects.size(); i++) {
-        m_collisionObjects[i] = &roll[state.order.rows[i]];
+        m_collisionObjects[i] = &body_index[state.order.rows[i]];
         m_collisionObjects[i]->setWorldArrayIndex(i);
     }
 }
 
-void World::load_pairs(const Roll &roll, const clv_shim_state &state) {
+void World::load_pairs(const BodyIndex &body_index, const clv_shim_state &state) {
     for (size_t i = 0; i < state.pairs.count; i++) {
-        Body &a = roll[state.pairs.rows[i].a];
-        Body &b = roll[state.pairs.rows[i].b];
+        Body &a = body_index[state.pairs.rows[i].a];
+        Body &b = body_index[state.pairs.rows[i].b];
         require(&a != &b &&
                     getPairCache()->addOverlappingPair(a.getBroadphaseHandle(), b.getBroadphaseHandle()) &&
                     static_cast<size_t>(getPairCache()->getNumOverlappingPairs()) == i + 1,
@@ -160,29 +160,30 @@ void World::load_pairs(const Roll &roll, const clv_shim_state &state) {
     }
 }
 
-void World::load_touches(const Roll &roll, const clv_shim_state &state) {
+void World::load_constraints(const BodyIndex &body_index, const clv_shim_state &state) {
     contacts_.resize(state.contacts.count);
     size_t loaded = 0;
     for (size_t i = 0; i < contacts_.size(); i++) {
         const clv_shim_contact_row &row = state.contacts.rows[i];
         contacts_[i] = contact_of(row);
-        const Touch &touch = scene_.touches.emplace_back(Touch{&contacts_[i], &roll[row.a], &roll[row.b]});
-        require(touch.a->is_free(), "a contact without a free grain");
-        loaded += touch.loaded() ? 1 : 0;
+        const Constraint &constraint = scene_.constraints.emplace_back(
+            Constraint{&contacts_[i], &body_index[row.a], &body_index[row.b]});
+        require(constraint.a->is_free(), "a contact without a free grain");
+        loaded += constraint.loaded() ? 1 : 0;
     }
     require(loaded <= state.world.loaded, "more contacts than it has counted");
 }
 
 void World::load(const clv_shim_state &state) {
-    const Roll roll(scene_);
+    const BodyIndex body_index(scene_);
     remove_every_pair();
-    load_scene(scene_, roll, state);
+    load_scene(scene_, body_index, state);
     setGravity(to_bullet(scene_.settings.gravity));
-    load_order(roll, state);
-    load_broadphase(broadphase, roll, state);
-    load_pairs(roll, state);
-    load_touches(roll, state);
-    load_narrowphase(roll, state);
+    load_order(body_index, state);
+    load_broadphase(broadphase, body_index, state);
+    load_pairs(body_index, state);
+    load_constraints(body_index, state);
+    load_narrowphase(body_index, state);
 }
 
 } // namespace clv

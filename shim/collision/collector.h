@@ -50,9 +50,9 @@ private:
 
 /* Both return a lower bound of the gap between the grain a and the wall b. */
 double collide_with_wall(Collector &collector);
-double collide_with_sheet(Collector &collector);
+double collide_with_mesh(Collector &collector);
 
-/* The part of a sheet's contacts that lies on its rims and ridges. */
+/* The part of a mesh wall's contacts that lies on its rims and ridges. */
 void collide_with_creases(Collector &collector);
 
 inline Convex convex_of(const Piece &piece, const btTransform &place, double size) {

@@ -29,7 +29,8 @@ inline void prefetch(const void *start, size_t bytes) {
     }
 }
 
-struct Touch {
+/* A contact point with its two bodies, as the solver takes it. */
+struct Constraint {
     Contact *contact;
     const Body *a, *b;
 

@@ -54,7 +54,7 @@ struct Geometry {
 
     explicit Geometry(const clv_shim_shape &shape);
 
-    /* Only sheets need them, and a surface's cost its vertices times its triangles. */
+    /* Only mesh walls need them. For a surface they cost its vertices times its triangles. */
     void find_roots();
 
     /* Whether the surface as a whole, and not just this piece, faces along `direction` where the piece

@@ -115,7 +115,7 @@ btVector3 Facet::nearest(const btVector3 &point) const {
     return best;
 }
 
-Sheet::Sheet(const clv_shim_piece &surface)
+MeshWall::MeshWall(const clv_shim_piece &surface)
     : low(to_bullet(surface.vertices[surface.corners[0]])), high(low) {
     std::vector<Side> sides;
     btTriangleMesh triangles;
@@ -145,8 +145,8 @@ Sheet::Sheet(const clv_shim_piece &surface)
     }
 }
 
-double Sheet::find_near(const btVector3 &point, double radius, double horizon,
-                        std::vector<const Facet *> &near) const {
+double MeshWall::find_near(const btVector3 &point, double radius, double horizon,
+                           std::vector<const Facet *> &near) const {
     double least = horizon;
     const auto measure = [&](int index) {
         const Facet &facet = facets_[index];

@@ -37,9 +37,9 @@ struct Crease {
     }
 };
 
-class Sheet {
+class MeshWall {
 public:
-    explicit Sheet(const clv_shim_piece &surface);
+    explicit MeshWall(const clv_shim_piece &surface);
 
     /* Lists the facets within `radius`, and returns the distance of the wall, or `horizon` if that is less.
      */

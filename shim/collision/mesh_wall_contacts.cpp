@@ -53,12 +53,12 @@ Foot foot_on(const Facet &facet, const btVector3 &centre) {
 class Search {
 public:
     explicit Search(Collector &collector)
-        : collector_(collector), grain_(*collector.a), sheet_(*wall_of(*collector.b).sheet),
+        : collector_(collector), grain_(*collector.a), mesh_(*wall_of(*collector.b).mesh),
           frame_(collector.b->getWorldTransform()), to_wall_(frame_.inverseTimes(grain_.place())),
           reach_(grain_.geometry->reach * grain_.size) {
         const double radius = reach_ + collector.range;
         least_gap_ =
-            sheet_.find_near(to_wall_.getOrigin(), radius, radius + HORIZON * grain_.size, near_) - reach_;
+            mesh_.find_near(to_wall_.getOrigin(), radius, radius + HORIZON * grain_.size, near_) - reach_;
     }
 
     double least_gap() const {
@@ -130,7 +130,7 @@ private:
 
     /* A slope that rises ahead is nearest at its foot, which the floor hides. It holds a ball that will reach
      * its face within the step. */
-    void foresee(Foot &foot, const Ball &ball) const {
+    void predict_face_contact(Foot &foot, const Ball &ball) const {
         const btVector3 normal = normal_facing(*foot.facet, ball.centre);
         const btVector3 point = frame_(ball.centre);
         const btVector3 travel =
@@ -150,7 +150,7 @@ private:
         find_feet(viewpoint, ball.radius + collector_.range + viewpoint.distance(ball.centre));
         for (Foot &foot : feet_) {
             if (!foot.holds && !foot.on_face) {
-                foresee(foot, ball);
+                predict_face_contact(foot, ball);
             }
             /* A vertex cannot be pushed from within its own solid. */
             if (foot.holds &&
@@ -181,7 +181,7 @@ private:
 
     /* Only the stretch beside the grain is searched, since a crease may be thousands of grains long. */
     void collide_crease(uint32_t index) {
-        const Crease &crease = sheet_.creases[index];
+        const Crease &crease = mesh_.creases[index];
         const btVector3 middle = nearest_on_segment(crease.from, crease.to, to_wall_.getOrigin());
         const btVector3 half =
             (crease.to - crease.from).normalized() * 2 * (reach_ + btFabs(collector_.range));
@@ -204,7 +204,7 @@ private:
 
     Collector &collector_;
     const Body &grain_;
-    const Sheet &sheet_;
+    const MeshWall &mesh_;
     const btTransform &frame_;
     btTransform to_wall_;
     double reach_, least_gap_;
@@ -214,7 +214,7 @@ private:
 
 } // namespace
 
-double collide_with_sheet(Collector &collector) {
+double collide_with_mesh(Collector &collector) {
     Search search(collector);
     search.collide_balls();
     search.collide_creases();

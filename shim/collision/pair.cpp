@@ -82,15 +82,15 @@ void Pair::update(double range, double motion, Collector &collector) {
     collector.finish(contacts, motion);
 }
 
-double Pair::look_ahead(Collector &collector) {
-    const double depth = FORESEEN_DEPTH * btMin(a->size, b->size);
+double Pair::predict_contacts(Collector &collector) {
+    const double depth = LEAST_PREDICTED_DEPTH * btMin(a->size, b->size);
     const double swinging = a->swinging + b->swinging;
     const bool on_plane = b->is_wall() && wall_of(*b).kind == CLV_SHIM_PLANE;
     if (contacts.empty() || swinging < depth || on_plane) {
         return 0;
     }
     collector.begin(*a, *b, -depth);
-    if (b->is_wall() && wall_of(*b).sheet) {
+    if (b->is_wall() && wall_of(*b).mesh) {
         collide_with_creases(collector); /* as on a plane, every vertex in range has its point already */
     } else if (b->is_wall()) {
         collide_with_wall(collector);
@@ -99,7 +99,7 @@ double Pair::look_ahead(Collector &collector) {
     const double reading = odometer_ + travel.length() + swinging - depth;
     const btTransform place_a = a->place();
     const btTransform place_b = b->place();
-    for (Near near : near_) {
+    for (PiecePair near : near_) {
         if (near.clear_until < reading) {
             collide_pieces(collector, near, place_a, place_b);
         }
@@ -138,7 +138,7 @@ double Pair::collide(Collector &collector, double motion) {
     const btTransform place_a = a->place();
     const btTransform place_b = b->place();
     double clear_until = listed_until_;
-    for (Near &near : near_) {
+    for (PiecePair &near : near_) {
         if (near.clear_until - odometer_ <= collector.range) {
             near.clear_until = odometer_ + collide_pieces(collector, near, place_a, place_b);
         }
@@ -147,7 +147,7 @@ double Pair::collide(Collector &collector, double motion) {
     return clear_until - odometer_;
 }
 
-double Pair::collide_pieces(Collector &collector, Near &near, const btTransform &place_a,
+double Pair::collide_pieces(Collector &collector, PiecePair &near, const btTransform &place_a,
                             const btTransform &place_b) const {
     if (a->geometry->kind == Geometry::SPHERES && b->geometry->kind == Geometry::SPHERES) {
         return collide_spheres(collector, placed(a->geometry->balls[near.piece_a], place_a, a->size),

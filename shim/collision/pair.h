@@ -1,8 +1,17 @@
-/* Two bodies whose boxes overlap, and their contacts.
+/* The narrowphase for one candidate pair: two bodies whose boxes overlap in Bullet's broadphase.
  *
- * Most such pairs do not touch. Each gap that has been measured is therefore stored as a reading of the
- * pair's odometer, which bounds the relative motion of the outlines, and is measured again only when enough
- * of it could have been used up. Grains of many pieces keep a list of the near ones in the same way. */
+ * Most such pairs do not touch, and measuring the gap between two polyhedra is dear. So each pair keeps an
+ * odometer: the sum, over its steps, of an upper bound on how far the two surfaces moved against each other.
+ * A measured gap is kept as the reading at which it could first have closed (`clear_until`), and is not
+ * measured again until the odometer comes within the contact range of that. The bound is conservative, so
+ * this saves work and misses no contact.
+ *
+ * Grains of many convex pieces apply the same idea twice more. The pairs of pieces that are near each other
+ * are listed with a skin, as in a Verlet list, and the list is rebuilt once the odometer has used the skin
+ * up. Each listed pair has its own `clear_until`, and the simplex from which its next distance search starts.
+ *
+ * Contacts are found at the start of a step, so a spinning polyhedron can drive a corner into its neighbour
+ * before the next. `predict_contacts` finds such points from the poses that the step would end with. */
 #pragma once
 
 #include "shim/checkpoint/tables.h"
@@ -10,8 +19,8 @@
 
 namespace clv {
 
-constexpr double FORESEEN_DEPTH =
-    0.005; /* of the smaller size: looking ahead passes over shallower overlaps */
+/* Over the smaller size. A prediction ignores shallower overlaps. */
+constexpr double LEAST_PREDICTED_DEPTH = 0.005;
 
 class Pair {
 public:
@@ -22,7 +31,7 @@ public:
 
     /* With both bodies where their velocities would take them, adds the points at which they would then
      * overlap. Returns the deepest, over the smaller size. */
-    double look_ahead(Collector &collector);
+    double predict_contacts(Collector &collector);
 
     /* All but the contacts. */
     void save(clv_shim_pair_row &row, std::vector<clv_shim_near_row> &near_rows) const;
@@ -40,21 +49,21 @@ public:
     std::vector<Contact> contacts;
 
 private:
-    struct Near {
+    struct PiecePair {
         uint32_t piece_a, piece_b;
         double clear_until;
         Simplex simplex;
     };
 
     double collide(Collector &collector, double motion);
-    double collide_pieces(Collector &collector, Near &near, const btTransform &place_a,
+    double collide_pieces(Collector &collector, PiecePair &near, const btTransform &place_a,
                           const btTransform &place_b) const;
     void list_near_pieces(double range);
 
     double odometer_ = 0;
     double clear_until_ = -BT_LARGE_FLOAT;
     double listed_until_ = -BT_LARGE_FLOAT;
-    std::vector<Near> near_;
+    std::vector<PiecePair> near_;
 };
 
 } // namespace clv

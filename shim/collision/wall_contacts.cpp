@@ -178,8 +178,8 @@ double collide_with_tube(Collector &collector) {
 
 double collide_with_wall(Collector &collector) {
     const Wall &wall = wall_of(*collector.b);
-    if (wall.sheet) {
-        return collide_with_sheet(collector);
+    if (wall.mesh) {
+        return collide_with_mesh(collector);
     }
     return wall.kind == CLV_SHIM_PLANE ? collide_with_plane(collector) : collide_with_tube(collector);
 }

@@ -44,11 +44,11 @@ Lanes high_pairs(Lanes a, Lanes b) {
     return Lanes{a[2], a[3], b[2], b[3]};
 }
 
-Lanes load_row(const Change *changes, const int32_t *slot, int offset) {
+Lanes load_row(const DeltaVelocity *changes, const int32_t *slot, int offset) {
     return *reinterpret_cast<const Lanes *>(reinterpret_cast<const char *>(changes + *slot) + offset);
 }
 
-void store_row(Change *const *target, int offset, Lanes row) {
+void archive_row(DeltaVelocity *const *target, int offset, Lanes row) {
     *reinterpret_cast<Lanes *>(reinterpret_cast<char *>(*target) + offset) = row;
 }
 

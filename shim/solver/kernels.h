@@ -19,13 +19,13 @@ struct VertexBlock {
 /* What the contacts have added to a body's motion in this step. Solving for the change keeps single
  * precision enough at any speed. `turn` is the spin in the body's frame times the root of its inertia, so
  * that one vector serves a row both as its Jacobian and as its response. */
-struct alignas(32) Change {
+struct alignas(32) DeltaVelocity {
     float move[4];
     float turn[4];
 };
 
 /* Walls and fixed grains share this slot, which stays zero. */
-constexpr int32_t STILL = 0;
+constexpr int32_t STATIC_SLOT = 0;
 
 struct TurnRow {
     Column turn_a[3], turn_b[3];
@@ -57,7 +57,7 @@ struct Sweep {
     Batch *batches;
     RollingBatch *rolling; /* null where no material resists rolling */
     size_t count;
-    Change *changes;
+    DeltaVelocity *changes;
 };
 
 struct Kernels {

@@ -45,13 +45,13 @@ Lanes high_pairs(Lanes a, Lanes b) {
     return _mm256_shuffle_ps(a, b, _MM_SHUFFLE(3, 2, 3, 2));
 }
 
-Lanes load_row(const Change *changes, const int32_t *slot, int offset) {
+Lanes load_row(const DeltaVelocity *changes, const int32_t *slot, int offset) {
     const char *start = reinterpret_cast<const char *>(changes) + offset;
-    return _mm256_loadu2_m128(reinterpret_cast<const float *>(start + slot[4] * sizeof(Change)),
-                              reinterpret_cast<const float *>(start + slot[0] * sizeof(Change)));
+    return _mm256_loadu2_m128(reinterpret_cast<const float *>(start + slot[4] * sizeof(DeltaVelocity)),
+                              reinterpret_cast<const float *>(start + slot[0] * sizeof(DeltaVelocity)));
 }
 
-void store_row(Change *const *target, int offset, Lanes row) {
+void archive_row(DeltaVelocity *const *target, int offset, Lanes row) {
     _mm256_storeu2_m128(reinterpret_cast<float *>(reinterpret_cast<char *>(target[4]) + offset),
                         reinterpret_cast<float *>(reinterpret_cast<char *>(target[0]) + offset), row);
 }

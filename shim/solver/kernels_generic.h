@@ -39,7 +39,7 @@ CLV_INLINE void add_scaled(Triple &sum, const Triple &a, Lanes factor) {
 }
 
 /* Transposes the four floats at `offset` in each lane's Change. */
-CLV_INLINE Triple gather(const Change *changes, const int32_t *slots, int offset) {
+CLV_INLINE Triple gather(const DeltaVelocity *changes, const int32_t *slots, int offset) {
     Lanes rows[4];
     for (int i = 0; i < 4; i++) {
         rows[i] = load_row(changes, slots + i, offset);
@@ -50,34 +50,35 @@ CLV_INLINE Triple gather(const Change *changes, const int32_t *slots, int offset
             low_pairs(zip_high(rows[0], rows[1]), zip_high(rows[2], rows[3]))};
 }
 
-CLV_INLINE void scatter(Change *const *targets, int offset, const Triple &value) {
+CLV_INLINE void scatter(DeltaVelocity *const *targets, int offset, const Triple &value) {
     Lanes xy01 = zip_low(value.x, value.y);
     Lanes xy23 = zip_high(value.x, value.y);
     Lanes z01 = zip_low(value.z, value.z);
     Lanes z23 = zip_high(value.z, value.z);
-    store_row(targets, offset, low_pairs(xy01, z01));
-    store_row(targets + 1, offset, high_pairs(xy01, z01));
-    store_row(targets + 2, offset, low_pairs(xy23, z23));
-    store_row(targets + 3, offset, high_pairs(xy23, z23));
+    archive_row(targets, offset, low_pairs(xy01, z01));
+    archive_row(targets + 1, offset, high_pairs(xy01, z01));
+    archive_row(targets + 2, offset, low_pairs(xy23, z23));
+    archive_row(targets + 3, offset, high_pairs(xy23, z23));
 }
 
 struct Side {
     Triple move, turn;
 };
 
-CLV_INLINE Side gather(const Change *changes, const int32_t *slots) {
-    return {gather(changes, slots, offsetof(Change, move)), gather(changes, slots, offsetof(Change, turn))};
+CLV_INLINE Side gather(const DeltaVelocity *changes, const int32_t *slots) {
+    return {gather(changes, slots, offsetof(DeltaVelocity, move)),
+            gather(changes, slots, offsetof(DeltaVelocity, turn))};
 }
 
 /* Threads share the still slot, so what is meant for it goes to a sink. */
-CLV_INLINE void scatter(Change *changes, const int32_t *slots, const Side &side) {
-    Change sink;
-    Change *targets[WIDTH];
+CLV_INLINE void scatter(DeltaVelocity *changes, const int32_t *slots, const Side &side) {
+    DeltaVelocity sink;
+    DeltaVelocity *targets[WIDTH];
     for (int i = 0; i < WIDTH; i++) {
-        targets[i] = slots[i] == STILL ? &sink : changes + slots[i];
+        targets[i] = slots[i] == STATIC_SLOT ? &sink : changes + slots[i];
     }
-    scatter(targets, offsetof(Change, move), side.move);
-    scatter(targets, offsetof(Change, turn), side.turn);
+    scatter(targets, offsetof(DeltaVelocity, move), side.move);
+    scatter(targets, offsetof(DeltaVelocity, turn), side.turn);
 }
 
 /* The bodies of WIDTH contacts of a batch, held in registers while their rows are solved. */
@@ -86,11 +87,11 @@ struct Bodies {
     int first;
     Side a, b;
 
-    CLV_INLINE Bodies(const Batch &contacts, int first_lane, const Change *changes)
+    CLV_INLINE Bodies(const Batch &contacts, int first_lane, const DeltaVelocity *changes)
         : batch(contacts), first(first_lane), a(gather(changes, batch.a + first)),
           b(gather(changes, batch.b + first)) {}
 
-    CLV_INLINE void put_back(Change *changes) const {
+    CLV_INLINE void put_back(DeltaVelocity *changes) const {
         scatter(changes, batch.a + first, a);
         scatter(changes, batch.b + first, b);
     }

@@ -34,7 +34,7 @@ btVector3 impulse_of(const Row &row, int lane) {
            row.impulse.lane[lane];
 }
 
-/* A row's angular Jacobians, in the units of Change::turn. */
+/* A row's angular Jacobians, in the units of DeltaVelocity::turn. */
 struct Turns {
     btVector3 a, b;
 
@@ -55,16 +55,18 @@ double shared_mass(const Turns (&turns)[2], double inverse_masses) {
 /* Writes one contact's rows into a lane. */
 class RowWriter {
 public:
-    RowWriter(const Scene &scene, const Touch &touch, const std::vector<btMatrix3x3> &to_turn, int lane)
-        : contact_(*touch.contact), touch_(touch), pair_(scene.coefficients(*touch.a, *touch.b)),
-          to_turn_a_(to_turn[touch.a->slot]), to_turn_b_(to_turn[touch.b->slot]), arm_b_(touch.arm_b()),
+    RowWriter(const Scene &scene, const Constraint &constraint, const std::vector<btMatrix3x3> &to_turn,
+              int lane)
+        : contact_(*constraint.contact), constraint_(constraint),
+          pair_(scene.coefficients(*constraint.a, *constraint.b)), to_turn_a_(to_turn[constraint.a->slot]),
+          to_turn_b_(to_turn[constraint.b->slot]), arm_b_(constraint.arm_b()),
           gravity_(to_bullet(scene.settings.gravity)), lane_(lane) {
         btPlaneSpace1(contact_.normal, tangents_[0], tangents_[1]);
     }
 
     void write(Batch &batch) {
-        const Body &a = *touch_.a;
-        const Body &b = *touch_.b;
+        const Body &a = *constraint_.a;
+        const Body &b = *constraint_.b;
         const btVector3 before = a.velocity_before_at(contact_.arm) - b.velocity_before_at(arm_b_);
         const btVector3 unhindered = b.is_free() ? before : before + gravity_;
         const double inverse_masses = a.getInvMass() + b.getInvMass();
@@ -74,7 +76,7 @@ public:
         set(batch.inverse_mass_b, lane_, b.getInvMass());
 
         const btVector3 &normal = contact_.normal;
-        const double parting = least_parting(-normal.dot(before), -normal.dot(unhindered - before));
+        const double parting = target_normal_velocity(-normal.dot(before), -normal.dot(unhindered - before));
         const Turns along = write_row(batch.normal, normal, normal.dot(unhindered) - parting);
         set(batch.normal_mass, lane_, 1 / (inverse_masses + along.dot(along)));
 
@@ -84,26 +86,26 @@ public:
         set(batch.friction, lane_, pair_.friction);
 
         /* Aiming inside the slop lets the pushing come to an end. */
-        const double slop = SLOP * touch_.smaller_size();
+        const double slop = SLOP * constraint_.smaller_size();
         set(batch.push_bias, lane_,
             contact_.gap < -slop ? PUSH_RATE * (contact_.gap + slop / 2) : contact_.gap + slop);
     }
 
     void write(RollingBatch &batch) const {
-        const btVector3 spin = touch_.a->spin_before - touch_.b->spin_before;
+        const btVector3 spin = constraint_.a->spin_before - constraint_.b->spin_before;
         Turns turns[2];
         for (int i = 0; i < 2; i++) {
             turns[i] = {to_turn_a_ * tangents_[i], to_turn_b_ * -tangents_[i]};
             write_turns(batch.rows[i], turns[i], tangents_[i].dot(spin), tangents_[i].dot(contact_.rolling));
         }
         set(batch.mass, lane_, shared_mass(turns, 0));
-        set(batch.arm, lane_, pair_.rolling_friction * touch_.reduced_radius());
+        set(batch.arm, lane_, pair_.rolling_friction * constraint_.reduced_radius());
     }
 
 private:
     /* The least normal velocity that the contact may end with. Notes the rebound that an impact would earn.
      * `pull` is what gravity adds to the closing speed in a step; a velocity is that of a step's middle. */
-    double least_parting(double closing, double pull) {
+    double target_normal_velocity(double closing, double pull) {
         const double gap = btMax(contact_.gap, 0.0);
         contact_.next_rebound = 0;
         if (contact_.rebound > 0) {
@@ -133,16 +135,16 @@ private:
     }
 
     Contact &contact_;
-    const Touch &touch_;
+    const Constraint &constraint_;
     const clv_shim_coefficients &pair_;
     const btMatrix3x3 &to_turn_a_, &to_turn_b_;
     btVector3 arm_b_, gravity_, tangents_[2];
     int lane_;
 };
 
-const Touch *touch_ahead(const Scene &scene, const std::vector<int32_t> &lanes, size_t lane) {
+const Constraint *constraint_ahead(const Scene &scene, const std::vector<int32_t> &lanes, size_t lane) {
     const size_t ahead = lane + PREFETCH_AHEAD;
-    return ahead < lanes.size() && lanes[ahead] != NO_LINK ? &scene.touches[lanes[ahead]] : nullptr;
+    return ahead < lanes.size() && lanes[ahead] != NO_CONTACT ? &scene.constraints[lanes[ahead]] : nullptr;
 }
 
 btVector3 vector_of(const float (&values)[4]) {
@@ -158,7 +160,7 @@ template <class Task> void Solver::for_each_slab(const Task &task) {
     }
 }
 
-Sweep Solver::sweep(size_t slab, std::vector<Change> &changes) {
+Sweep Solver::sweep(size_t slab, std::vector<DeltaVelocity> &changes) {
     Slab &rows = slabs_[slab];
     return {rows.batches.data(), rows.rolling.empty() ? nullptr : rows.rolling.data(), rows.batches.size(),
             changes.data()};
@@ -168,9 +170,9 @@ void Solver::start() {
     const double typical_speed = prepare_bodies();
     const double allowed =
         GRAVITY_TOLERANCE * to_bullet(scene_.settings.gravity).length() + SPEED_TOLERANCE * typical_speed;
-    tolerance_ = allowed * allowed * static_cast<double>(scene_.touches.size());
+    tolerance_ = allowed * allowed * static_cast<double>(scene_.constraints.size());
     converged_ = false;
-    if (scene_.touches.empty()) {
+    if (scene_.constraints.empty()) {
         slabs_.clear();
     } else {
         build_rows();
@@ -180,7 +182,7 @@ void Solver::start() {
 /* Returns the root mean square of the grains' speeds. */
 double Solver::prepare_bodies() {
     const size_t slots = scene_.grains.size() + 1;
-    changes_.assign(slots, Change{});
+    changes_.assign(slots, DeltaVelocity{});
 
     colours_.resize(slots);
     to_turn_.resize(slots, btMatrix3x3(0, 0, 0, 0, 0, 0, 0, 0, 0));
@@ -190,25 +192,25 @@ double Solver::prepare_bodies() {
             const btVector3 &inverse = grain.getInvInertiaDiagLocal();
             const btVector3 roots(std::sqrt(inverse.x()), std::sqrt(inverse.y()), std::sqrt(inverse.z()));
             to_turn_[grain.slot] = grain.getWorldTransform().getBasis().scaled(roots).transpose();
-            squares += grain.lookahead * grain.lookahead;
+            squares += grain.travel_bound * grain.travel_bound;
         }
     }
     return std::sqrt(squares / static_cast<double>(slots));
 }
 
 void Solver::build_rows() {
-    links_.resize(scene_.touches.size());
-    run_blocks(links_.size(), scene_.settings.threads, [&](size_t, size_t i) {
-        const Touch &touch = scene_.touches[i];
-        const double x_a = touch.a->position().x();
-        const double x_b = touch.b->is_free() ? touch.b->position().x() : x_a;
-        links_[i] = {touch.a->slot, touch.b->slot, btMin(x_a, x_b), btMax(x_a, x_b)};
+    edges_.resize(scene_.constraints.size());
+    run_blocks(edges_.size(), scene_.settings.threads, [&](size_t, size_t i) {
+        const Constraint &constraint = scene_.constraints[i];
+        const double x_a = constraint.a->position().x();
+        const double x_b = constraint.b->is_free() ? constraint.b->position().x() : x_a;
+        edges_[i] = {constraint.a->slot, constraint.b->slot, btMin(x_a, x_b), btMax(x_a, x_b)};
     });
-    cut_into_slabs(links_, lanes_);
+    cut_into_slabs(edges_, lanes_);
     slabs_.resize(lanes_.size());
     const bool rolling = scene_.resists_rolling();
     for_each_slab([&](size_t slab) {
-        colour(links_, lanes_[slab], colours_);
+        colour(edges_, lanes_[slab], colours_);
         fill_slab(slab, rolling);
         scene_.kernels.warm_start(sweep(slab, changes_));
     });
@@ -226,13 +228,13 @@ void Solver::fill_slab(size_t index, bool rolling) {
     slab.rolling.assign(rolling ? slab.batches.size() : 0, idle_rolling);
     slab.overlaps = false;
     for (size_t i = 0; i < lanes.size(); i++) {
-        if (const Touch *next = touch_ahead(scene_, lanes, i)) {
+        if (const Constraint *next = constraint_ahead(scene_, lanes, i)) {
             next->prefetch();
         }
-        if (lanes[i] == NO_LINK) {
+        if (lanes[i] == NO_CONTACT) {
             continue;
         }
-        RowWriter writer(scene_, scene_.touches[lanes[i]], to_turn_, static_cast<int>(i % BATCH));
+        RowWriter writer(scene_, scene_.constraints[lanes[i]], to_turn_, static_cast<int>(i % BATCH));
         writer.write(slab.batches[i / BATCH]);
         if (rolling) {
             writer.write(slab.rolling[i / BATCH]);
@@ -255,7 +257,7 @@ void Solver::iterate(int passes) {
 }
 
 void Solver::push_apart() {
-    pushes_.assign(changes_.size(), Change{});
+    pushes_.assign(changes_.size(), DeltaVelocity{});
     if (std::any_of(slabs_.begin(), slabs_.end(), [](const Slab &slab) { return slab.overlaps; })) {
         for (int pass = 0; pass < PUSH_ITERATIONS; pass++) {
             for_each_slab([&](size_t slab) { scene_.kernels.push(sweep(slab, pushes_)); });
@@ -275,13 +277,13 @@ void Solver::store_slab(size_t index) {
     const std::vector<int32_t> &lanes = lanes_[index];
     const Slab &slab = slabs_[index];
     for (size_t i = 0; i < lanes.size(); i++) {
-        if (const Touch *next = touch_ahead(scene_, lanes, i)) {
+        if (const Constraint *next = constraint_ahead(scene_, lanes, i)) {
             prefetch(next->contact, offsetof(Contact, patch));
         }
-        if (lanes[i] == NO_LINK) {
+        if (lanes[i] == NO_CONTACT) {
             continue;
         }
-        Contact &contact = *scene_.touches[lanes[i]].contact;
+        Contact &contact = *scene_.constraints[lanes[i]].contact;
         const Batch &batch = slab.batches[i / BATCH];
         const int lane = static_cast<int>(i % BATCH);
         contact.impulse = impulse_of(batch.normal, lane) + impulse_of(batch.tangents[0], lane) +
@@ -302,7 +304,7 @@ void Solver::update_velocities() {
     run_blocks(scene_.grains.size(), scene_.settings.threads, [&](size_t, size_t i) {
         Body &grain = scene_.grains[i];
         if (grain.is_free()) {
-            const Change &change = changes_[grain.slot];
+            const DeltaVelocity &change = changes_[grain.slot];
             grain.setLinearVelocity(grain.velocity_before + gravity + vector_of(change.move));
             grain.setAngularVelocity(grain.spin_before + vector_of(change.turn) * to_turn_[grain.slot]);
         }

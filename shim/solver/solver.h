@@ -1,9 +1,17 @@
-/* Contact dynamics: projected Gauss-Seidel on the impulses, with a round friction cone and a warm start.
+/* The contact solver: non-smooth contact dynamics, by projected Gauss-Seidel iteration on the impulses.
  *
- * A contact that is still open may close its gap in the step and no more, so grains meet at their surfaces
- * whatever the phase of the step. An impact takes two steps: the first closes the gap and notes the speed of
- * approach, and the second parts the grains at Newton's share of it. Overlap is removed by split impulses,
- * which move grains without giving them speed. */
+ * Each contact point has a normal row and two tangent rows, and two more where it resists rolling. A pass
+ * visits every point, corrects its impulse and projects that onto Coulomb's cone. The cone is round and the
+ * two tangent rows share one effective mass, so friction does not depend on the choice of tangents. Each step
+ * is warm-started from the last step's impulses, without which a deep pile would not converge.
+ *
+ * Contacts are speculative: one that is still open may close its gap in the step and no more, so grains meet
+ * at their surfaces whatever the phase of the step. An impact therefore takes two steps. The first closes the
+ * gap and notes the speed of approach, and the second parts the grains at that speed times the restitution.
+ * Overlap is removed by split impulses, which move grains without giving them kinetic energy.
+ *
+ * The unknowns are the changes of velocity within the step, so single precision suffices and eight contacts
+ * fit one vector (kernels.h). The order of the contacts comes from schedule.h, and not from the threads. */
 #pragma once
 
 #include "shim/adapter/scene.h"
@@ -15,14 +23,14 @@ class Solver {
 public:
     explicit Solver(Scene &scene) : scene_(scene) {}
 
-    /* Builds the rows of the scene's touches, from the velocities with which the step began. */
+    /* Builds the rows of the scene's constraints, from the velocities with which the step began. */
     void start();
 
     /* Makes at most this many passes, fewer once they change nothing, and gives the grains their velocities.
      */
     void iterate(int passes);
 
-    /* Gives the touches their impulses. A new start goes on from these. */
+    /* Gives the constraints their impulses. A new start goes on from these. */
     void store_impulses();
 
     /* Gives the grains their push and turn velocities. */
@@ -37,7 +45,7 @@ private:
     };
 
     template <class Task> void for_each_slab(const Task &task);
-    Sweep sweep(size_t slab, std::vector<Change> &changes);
+    Sweep sweep(size_t slab, std::vector<DeltaVelocity> &changes);
     double prepare_bodies();
     void build_rows();
     void fill_slab(size_t index, bool rolling);
@@ -45,11 +53,11 @@ private:
     void update_velocities();
 
     Scene &scene_;
-    std::vector<btMatrix3x3> to_turn_; /* for each slot, from an angular impulse to Change::turn */
-    std::vector<Change> changes_, pushes_;
-    std::vector<Link> links_;
+    std::vector<btMatrix3x3> to_turn_; /* for each slot, from an angular impulse to DeltaVelocity::turn */
+    std::vector<DeltaVelocity> changes_, pushes_;
+    std::vector<ContactEdge> edges_;
     std::vector<uint64_t> colours_;
-    std::vector<std::vector<int32_t>> lanes_; /* for each slab, the touch in each lane */
+    std::vector<std::vector<int32_t>> lanes_; /* for each slab, the constraint in each lane */
     std::vector<Slab> slabs_;
     double tolerance_ = 0; /* of the sum of squared corrections in a pass */
     bool converged_ = false;

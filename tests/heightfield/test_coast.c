@@ -96,10 +96,10 @@ static int plain_sweep(const clv_erosion *erosion, int first_length) {
         double ratio = erosion->radius > 0 && sides > 0
                            ? local_length(erosion, x, y) / (2.0 * erosion->radius + 1)
                            : (double)length / first_length;
-        bool falls =
+        bool eroded_cells =
             sides > 0 && pow(resistances[cell], sides) < erosion->force / (1 + erosion->damping * ratio);
-        next[cell] = falls ? CLV_SEA : plain[cell];
-        eroded += falls;
+        next[cell] = eroded_cells ? CLV_SEA : plain[cell];
+        eroded += eroded_cells;
     }
     memcpy(plain, next, sizeof plain);
     return eroded;
@@ -154,10 +154,11 @@ static void follow_plain_rule(clv_erosion erosion) {
         }
         erosion.force *= 1.1;
     }
-    assert_true(coast->fall_count > COLUMNS && coast->shore.land_count > 0);
+    assert_true(coast->eroded_count > COLUMNS && coast->shore.land_count > 0);
     assert_is_plain(twin);
     assert_int_equal(twin->avalanche_count, coast->avalanche_count);
-    assert_memory_equal(twin->falls, coast->falls, coast->fall_count * sizeof *coast->falls);
+    assert_memory_equal(twin->eroded_cells, coast->eroded_cells,
+                        coast->eroded_count * sizeof *coast->eroded_cells);
     type->destroy(coast);
     type->destroy(twin);
 }
@@ -193,7 +194,7 @@ TEST(each_vein_is_one_avalanche_even_across_a_spent_budget) {
     set_waves(coast, (clv_erosion){0.5, .budget = 5});
     assert_succeeds(type->advance(coast, 100, &error));
     assert_int_equal(coast->phase, CLV_COAST_OUT_OF_SWEEPS);
-    assert_int_equal(coast->fall_count, 3 + 5);
+    assert_int_equal(coast->eroded_count, 3 + 5);
     set_waves(coast, (clv_erosion){0.5, .budget = 100});
     assert_succeeds(type->advance(coast, 100, &error));
     assert_int_equal(coast->avalanche_count, 2);

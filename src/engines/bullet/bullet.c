@@ -5,9 +5,8 @@
 
 #include "base/machine.h"
 #include "base/memory.h"
+#include "engines/bullet/checks.h"
 #include "engines/bullet/options.h"
-#include "engines/bullet/pieces.h"
-#include "engines/bullet/rules.h"
 #include "engines/bullet/state.h"
 
 static clv_bullet_units choose_units(const clv_world *world) {
@@ -211,15 +210,15 @@ static bool advance(void *engine, size_t steps, clv_error *error) {
     self->overlap_max = 0;
     for (size_t i = 0; i < steps; i++) {
         clv_bullet_steer_walls(&self->walls);
-        clv_shim_tally tally = {0};
-        clv_shim_status status = clv_shim_step(self->shim, &tally);
-        self->loaded = tally.loaded;
+        clv_shim_step_totals totals = {0};
+        clv_shim_status status = clv_shim_step(self->shim, &totals);
+        self->loaded = totals.loaded;
         if (!clv_shim_succeeded(status, error)) {
             return false;
         }
-        self->overlap_max = fmax(self->overlap_max, tally.overlap);
-        self->dissipated += tally.dissipated;
-        self->wall_work += tally.wall_work;
+        self->overlap_max = fmax(self->overlap_max, totals.overlap);
+        self->dissipated += totals.dissipated;
+        self->wall_work += totals.wall_work;
     }
     return true;
 }

@@ -15,6 +15,8 @@ typedef struct bullet {
     double overlap_max, dissipated, wall_work;
 } bullet;
 
+/* Hands a shape to the shim as convex pieces, each a core with a radius. */
+bool clv_bullet_add_shape(clv_shim *shim, const clv_shape *shape, clv_error *error);
 bool clv_bullet_add_grains(bullet *self, const clv_grain *grains, size_t count, clv_error *error);
 
 bool clv_bullet_save(const void *engine, clv_archive *archive, clv_error *error);

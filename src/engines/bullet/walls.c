@@ -16,7 +16,7 @@ static clv_bullet_wall *find_wall(const clv_bullet_walls *walls, uint32_t id) {
 
 static bool hand_over(clv_bullet_walls *walls, const clv_wall *wall, clv_error *error) {
     static const clv_shim_wall_kind kinds[] = {
-        [CLV_WALL_PLANE] = CLV_SHIM_PLANE, [CLV_WALL_TUBE] = CLV_SHIM_TUBE, [CLV_WALL_MESH] = CLV_SHIM_SHEET};
+        [CLV_WALL_PLANE] = CLV_SHIM_PLANE, [CLV_WALL_TUBE] = CLV_SHIM_TUBE, [CLV_WALL_MESH] = CLV_SHIM_MESH};
     double unit = walls->units->length;
     clv_mesh mesh = wall->kind == CLV_WALL_MESH ? *wall->mesh : (clv_mesh){0};
     clv_shim_vec *vertices = clv_allocate(mesh.vertex_count, sizeof *vertices, error);
@@ -34,10 +34,10 @@ static bool hand_over(clv_bullet_walls *walls, const clv_wall *wall, clv_error *
         .axis = clv_to_shim(wall->axis, 1),
         .radius = wall->radius / unit,
         .length = wall->length / unit,
-        .sheet = {.vertices = vertices,
-                  .vertex_count = mesh.vertex_count,
-                  .corners = (const uint32_t *)mesh.triangles,
-                  .triangle_count = mesh.triangle_count},
+        .mesh = {.vertices = vertices,
+                 .vertex_count = mesh.vertex_count,
+                 .corners = (const uint32_t *)mesh.triangles,
+                 .triangle_count = mesh.triangle_count},
     };
     clv_shim_status status = clv_shim_add_wall(walls->shim, &scaled);
     free(vertices);
@@ -87,7 +87,7 @@ bool clv_bullet_move_wall(clv_bullet_walls *walls, uint32_t id, const clv_wall_m
     clv_wall_state now = state_of(walls, id);
     *wall = (clv_bullet_wall){.form = wall->form, .motion = *motion, .start = {now.origin, now.turn}};
     clv_shim_vec velocity = clv_to_shim(motion->velocity, walls->units->speed);
-    clv_shim_move_wall(walls->shim, id, &(clv_shim_stride){.velocity = velocity, .shift = velocity});
+    clv_shim_move_wall(walls->shim, id, &(clv_shim_wall_step){.velocity = velocity, .shift = velocity});
     return true;
 }
 
@@ -102,7 +102,7 @@ bool clv_bullet_remove_wall(clv_bullet_walls *walls, uint32_t id, clv_error *err
 }
 
 /* Grains feel the pivot's mean velocity over the step, which keeps those that ride on the wall with it. */
-static clv_shim_stride next_stride(const clv_bullet_wall *wall, const clv_bullet_units *units) {
+static clv_shim_wall_step next_wall_step(const clv_bullet_wall *wall, const clv_bullet_units *units) {
     const clv_wall_motion *motion = &wall->motion;
     clv_wall_pose pivot_start = {motion->pivot, CLV_NO_TURN};
     clv_vec3 origins[2], pivots[2];
@@ -112,7 +112,7 @@ static clv_shim_stride next_stride(const clv_bullet_wall *wall, const clv_bullet
         pivots[i] = clv_wall_pose_at(pivot_start, motion, time).origin;
     }
     clv_vec3 circling = clv_cross(motion->spin, clv_sub(origins[0], pivots[0]));
-    return (clv_shim_stride){
+    return (clv_shim_wall_step){
         .velocity =
             clv_to_shim(clv_add_scaled(clv_sub(pivots[1], pivots[0]), circling, units->time), units->length),
         .spin = clv_to_shim(motion->spin, 1 / units->time),
@@ -124,8 +124,8 @@ void clv_bullet_steer_walls(clv_bullet_walls *walls) {
     for (size_t i = 0; i < walls->count; i++) {
         clv_bullet_wall *wall = &walls->items[i];
         if (clv_wall_turns(&wall->motion) || clv_wall_shakes(&wall->motion)) {
-            clv_shim_stride stride = next_stride(wall, walls->units);
-            clv_shim_move_wall(walls->shim, wall->form.id, &stride);
+            clv_shim_wall_step wall_step = next_wall_step(wall, walls->units);
+            clv_shim_move_wall(walls->shim, wall->form.id, &wall_step);
         }
         wall->steps++;
     }

@@ -27,11 +27,11 @@ double clv_coast_force(const clv_coast *coast) {
 }
 
 static int by_cell(const void *a, const void *b) {
-    uint32_t first = ((const clv_fall *)a)->cell, second = ((const clv_fall *)b)->cell;
+    uint32_t first = ((const clv_eroded_cell *)a)->cell, second = ((const clv_eroded_cell *)b)->cell;
     return (first > second) - (first < second);
 }
 
-static bool list_falls(clv_coast *coast, clv_error *error) {
+static bool list_eroded_cells(clv_coast *coast, clv_error *error) {
     const clv_shore *shore = &coast->shore;
     double force = clv_coast_force(coast);
     for (const clv_shore_cell *at = shore->cells; at < shore->cells + shore->count; at++) {
@@ -40,52 +40,55 @@ static bool list_falls(clv_coast *coast, clv_error *error) {
         double resistance = by_sides[shore->states[at->cell]];
         if (is_local(coast) ? clv_local_waves_overcome(&coast->shelters, shore, at->cell, resistance)
                             : resistance < force) {
-            if (!CLV_RESERVE(coast->falls, coast->fall_capacity, coast->fall_count + 1, error)) {
+            if (!CLV_RESERVE(coast->eroded_cells, coast->eroded_capacity, coast->eroded_count + 1, error)) {
                 return false;
             }
-            coast->falls[coast->fall_count++] = (clv_fall){.cell = at->cell, .sweep = coast->sweeps};
+            coast->eroded_cells[coast->eroded_count++] =
+                (clv_eroded_cell){.cell = at->cell, .sweep = coast->sweeps};
         }
     }
     return true;
 }
 
 /* The oldest of those that took a cell beside this one in the sweep before, or else a new one. */
-static uint32_t avalanche_of(const clv_coast *coast, uint32_t cell, const clv_fall *before, size_t count) {
+static uint32_t avalanche_of(const clv_coast *coast, uint32_t cell, const clv_eroded_cell *before,
+                             size_t count) {
     uint32_t sides[CLV_SIDES], oldest = (uint32_t)coast->avalanche_count;
     clv_shore_sides(&coast->shore, cell, sides);
     for (int i = 0; i < CLV_SIDES; i++) {
-        const clv_fall *cause =
-            bsearch(&(clv_fall){.cell = sides[i]}, before, count, sizeof *before, by_cell);
+        const clv_eroded_cell *cause =
+            bsearch(&(clv_eroded_cell){.cell = sides[i]}, before, count, sizeof *before, by_cell);
         oldest = cause && cause->avalanche < oldest ? cause->avalanche : oldest;
     }
     return oldest;
 }
 
-bool clv_coast_carry_out(clv_coast *coast, const clv_fall *fall, clv_error *error) {
-    if (fall->avalanche == coast->avalanche_count) {
+bool clv_coast_erode_cell(clv_coast *coast, const clv_eroded_cell *eroded, clv_error *error) {
+    if (eroded->avalanche == coast->avalanche_count) {
         if (!CLV_RESERVE(coast->avalanches, coast->avalanche_capacity, coast->avalanche_count + 1, error)) {
             return false;
         }
         coast->avalanches[coast->avalanche_count++] = 0;
     }
-    coast->avalanches[fall->avalanche]++;
-    return clv_shore_flood(&coast->shore, fall->cell, error);
+    coast->avalanches[eroded->avalanche]++;
+    return clv_shore_flood(&coast->shore, eroded->cell, error);
 }
 
-static bool carry_out_falls(clv_coast *coast, size_t first, clv_error *error) {
+static bool erode_listed_cells(clv_coast *coast, size_t first, clv_error *error) {
     size_t before = first;
-    while (before > 0 && coast->falls[before - 1].sweep + 1 == coast->sweeps) {
+    while (before > 0 && coast->eroded_cells[before - 1].sweep + 1 == coast->sweeps) {
         before--;
     }
-    qsort(coast->falls + first, coast->fall_count - first, sizeof *coast->falls, by_cell);
+    qsort(coast->eroded_cells + first, coast->eroded_count - first, sizeof *coast->eroded_cells, by_cell);
     coast->shelters.now++;
-    for (clv_fall *fall = coast->falls + first; fall < coast->falls + coast->fall_count; fall++) {
-        fall->avalanche = avalanche_of(coast, fall->cell, coast->falls + before, first - before);
-        if (!clv_coast_carry_out(coast, fall, error)) {
+    for (clv_eroded_cell *eroded = coast->eroded_cells + first;
+         eroded < coast->eroded_cells + coast->eroded_count; eroded++) {
+        eroded->avalanche = avalanche_of(coast, eroded->cell, coast->eroded_cells + before, first - before);
+        if (!clv_coast_erode_cell(coast, eroded, error)) {
             return false;
         }
         if (is_local(coast)) {
-            clv_shelters_stir(&coast->shelters, &coast->shore, fall->cell);
+            clv_shelters_mark_change(&coast->shelters, &coast->shore, eroded->cell);
         }
     }
     clv_shore_prune(&coast->shore);
@@ -94,16 +97,17 @@ static bool carry_out_falls(clv_coast *coast, size_t first, clv_error *error) {
 
 bool clv_coast_sweep(clv_coast *coast, clv_error *error) {
     const clv_coast_plan *plan = coast->shore.plan;
-    size_t first = coast->fall_count;
+    size_t first = coast->eroded_count;
     coast->sweeps++;
     coast->erosion.budget--;
-    if (!list_falls(coast, error) || (coast->fall_count > first && !carry_out_falls(coast, first, error))) {
+    if (!list_eroded_cells(coast, error) ||
+        (coast->eroded_count > first && !erode_listed_cells(coast, first, error))) {
         return false;
     }
-    if (coast->fall_count == first) {
+    if (coast->eroded_count == first) {
         coast->phase = CLV_COAST_AT_REST;
     } else if (plan->is_straight &&
-               coast->falls[coast->fall_count - 1].cell / plan->columns + 1 == plan->rows) {
+               coast->eroded_cells[coast->eroded_count - 1].cell / plan->columns + 1 == plan->rows) {
         coast->phase = CLV_COAST_BREACHED;
     } else if (coast->erosion.budget == 0) {
         coast->phase = CLV_COAST_OUT_OF_SWEEPS;

@@ -5,9 +5,9 @@
 #include "engines/coast/shelter.h"
 
 /* A cell that the sea took. */
-typedef struct clv_fall {
+typedef struct clv_eroded_cell {
     uint32_t cell, sweep, avalanche;
-} clv_fall;
+} clv_eroded_cell;
 
 typedef enum clv_coast_gauge {
     CLV_COAST_DIMENSION,
@@ -31,8 +31,8 @@ typedef struct clv_coast {
     clv_erosion erosion; /* with what is left of its budget */
     uint32_t phase;      /* a clv_coast_phase */
     uint32_t sweeps;
-    clv_fall *falls; /* by sweep, and then by cell */
-    size_t fall_count, fall_capacity;
+    clv_eroded_cell *eroded_cells; /* by sweep, and then by cell */
+    size_t eroded_count, eroded_capacity;
 
     /* These follow from the above. */
     clv_shore shore;
@@ -49,8 +49,8 @@ bool clv_coast_set_erosion(clv_coast *coast, const clv_erosion *erosion, clv_err
 /* Takes at once every cell that the waves overcome. */
 bool clv_coast_sweep(clv_coast *coast, clv_error *error);
 
-/* Floods a fall's cell, and adds it to its avalanche, which may be the next new one. */
-bool clv_coast_carry_out(clv_coast *coast, const clv_fall *fall, clv_error *error);
+/* Floods the cell, and adds it to its avalanche, which may be the next new one. */
+bool clv_coast_erode_cell(clv_coast *coast, const clv_eroded_cell *eroded, clv_error *error);
 
 /* NaN where it varies along the coast, or no waves were set. */
 double clv_coast_force(const clv_coast *coast);

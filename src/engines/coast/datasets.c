@@ -152,13 +152,15 @@ static bool map_parts(const ending *end, const clv_coastline *line, clv_grid *gr
     return add_map(end, &description, grid, error);
 }
 
-static bool map_falls(const ending *end, bool by_avalanche, clv_grid *grid, clv_error *error) {
+static bool map_eroded_cells(const ending *end, bool by_avalanche, clv_grid *grid, clv_error *error) {
     const clv_coast *coast = end->coast;
     for (size_t i = 0; i < grid->columns * grid->rows; i++) {
         grid->heights[i] = NAN;
     }
-    for (const clv_fall *fall = coast->falls; fall < coast->falls + coast->fall_count; fall++) {
-        grid->heights[fall->cell] = by_avalanche ? (double)coast->avalanches[fall->avalanche] : fall->sweep;
+    for (const clv_eroded_cell *eroded = coast->eroded_cells;
+         eroded < coast->eroded_cells + coast->eroded_count; eroded++) {
+        grid->heights[eroded->cell] =
+            by_avalanche ? (double)coast->avalanches[eroded->avalanche] : eroded->sweep;
     }
     clv_dataset sweeps = {"eroded-at", "When each cell eroded.", .scale = {.title = "Sweep"}};
     clv_dataset sizes = {"avalanche-size", "The size of the avalanche that took each cell.",
@@ -171,13 +173,13 @@ static bool map_erosion(const ending *end, const clv_coastline *line, clv_error 
     const clv_coast *coast = end->coast;
     clv_grid grid = *end->map;
     size_t rows = 0;
-    for (size_t i = 0; i < coast->fall_count; i++) {
-        size_t reached = coast->falls[i].cell / grid.columns + ROWS_BEYOND_THE_SEA;
+    for (size_t i = 0; i < coast->eroded_count; i++) {
+        size_t reached = coast->eroded_cells[i].cell / grid.columns + ROWS_BEYOND_THE_SEA;
         rows = reached > rows ? reached : rows;
     }
     grid.rows = coast->shore.plan->is_straight && rows < grid.rows ? rows : grid.rows;
     bool ok = clv_grid_allocate(&grid, error) && map_parts(end, line, &grid, error) &&
-              map_falls(end, false, &grid, error) && map_falls(end, true, &grid, error);
+              map_eroded_cells(end, false, &grid, error) && map_eroded_cells(end, true, &grid, error);
     clv_grid_free(&grid);
     return ok;
 }
@@ -189,7 +191,7 @@ bool clv_add_coast_datasets(const clv_coast *coast, const clv_grid *map, bool ev
     clv_datasets *datasets = &end->result->datasets;
     clv_dataset surface = {"surface", "Land and sea at the end.",
                            .classes = {[CLV_SEA] = {"sea", SEA_BLUE}, [CLV_LAND] = {"land", LAND_BROWN}}};
-    bool has_shape = coast->phase != CLV_COAST_BREACHED, has_eroded = coast->fall_count > 0;
+    bool has_shape = coast->phase != CLV_COAST_BREACHED, has_eroded = coast->eroded_count > 0;
     clv_coastline line;
     bool ok = clv_measure_coastline(map, plan->periodic, &line, error) &&
               clv_set_map_projection(datasets, plan->projection, error) &&

@@ -34,7 +34,7 @@ static void destroy(void *engine) {
     if (coast) {
         clv_shore_free(&coast->shore);
         clv_shelters_free(&coast->shelters);
-        free(coast->falls);
+        free(coast->eroded_cells);
         free(coast->avalanches);
         free(coast);
     }
@@ -79,7 +79,7 @@ static clv_engine_gauges gauges(const void *engine) {
                                .stable = coast->phase == CLV_COAST_AT_REST,
                                .working = coast->phase == CLV_COAST_ERODING,
                                .own = {[CLV_COAST_DIMENSION] = NAN,
-                                       [CLV_COAST_ERODED] = (double)coast->fall_count,
+                                       [CLV_COAST_ERODED] = (double)coast->eroded_count,
                                        [CLV_COAST_LAND] = (double)coast->shore.land_count,
                                        [CLV_COAST_LENGTH] = (double)coast->shore.count,
                                        [CLV_COAST_ROUGHNESS] = NAN,
@@ -93,37 +93,38 @@ static const clv_layout coast_layout =
     CLV_LAYOUT(clv_coast, COAST(erosion.force), COAST(erosion.damping), COAST(erosion.shelter),
                COAST(erosion.radius), COAST(erosion.budget), COAST(phase), COAST(sweeps));
 
-#define FALL(member) CLV_MEMBER(clv_fall, member)
-static const clv_layout fall_layout = CLV_LAYOUT(clv_fall, FALL(cell), FALL(sweep), FALL(avalanche));
+#define ERODED(member) CLV_MEMBER(clv_eroded_cell, member)
+static const clv_layout eroded_layout =
+    CLV_LAYOUT(clv_eroded_cell, ERODED(cell), ERODED(sweep), ERODED(avalanche));
 
-/* The land is not stored: the falls give it again. */
-static bool store(clv_coast *coast, clv_archive *archive) {
+/* The land is not stored: eroding the same cells gives it again. */
+static bool archive_coast(clv_coast *coast, clv_archive *archive) {
     clv_archive_chunk(archive, "coast", 1);
     clv_archive_rows(archive, "coast", &coast_layout, coast, 1);
-    return clv_archive_list(archive, "falls", &fall_layout, &coast->falls, &coast->fall_count,
-                            &coast->fall_capacity);
+    return clv_archive_list(archive, "falls", &eroded_layout, &coast->eroded_cells, &coast->eroded_count,
+                            &coast->eroded_capacity);
 }
 
 static bool save(const void *engine, clv_archive *archive, clv_error *error) {
     clv_coast copy = *(const clv_coast *)engine;
-    store(&copy, archive);
+    archive_coast(&copy, archive);
     return clv_archive_check(archive, error);
 }
 
-static bool can_follow(const clv_coast *coast, const clv_fall *fall) {
+static bool can_follow(const clv_coast *coast, const clv_eroded_cell *eroded) {
     const clv_coast_plan *plan = coast->shore.plan;
-    return fall->cell < plan->columns * plan->rows && clv_is_coast(coast->shore.states[fall->cell]) &&
-           fall->avalanche <= coast->avalanche_count;
+    return eroded->cell < plan->columns * plan->rows && clv_is_coast(coast->shore.states[eroded->cell]) &&
+           eroded->avalanche <= coast->avalanche_count;
 }
 
 static bool load(void *engine, const clv_past *past, clv_archive *archive, clv_error *error) {
     (void)past;
     clv_coast *coast = engine;
-    store(coast, archive);
-    for (size_t i = 0; i < coast->fall_count && !archive->failed; i++) {
-        if (clv_archive_require(archive, can_follow(coast, &coast->falls[i]),
+    archive_coast(coast, archive);
+    for (size_t i = 0; i < coast->eroded_count && !archive->failed; i++) {
+        if (clv_archive_require(archive, can_follow(coast, &coast->eroded_cells[i]),
                                 "erosion away from the coast") &&
-            !clv_coast_carry_out(coast, &coast->falls[i], error)) {
+            !clv_coast_erode_cell(coast, &coast->eroded_cells[i], error)) {
             return false;
         }
     }

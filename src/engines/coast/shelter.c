@@ -15,8 +15,8 @@ bool clv_shelters_make(const clv_shore *shore, const clv_erosion *erosion, clv_s
     shelters->half_widths = clv_allocate((size_t)radius + 1, sizeof(int), error);
     shelters->visited = clv_allocate(side, side, error);
     shelters->queue = clv_allocate(side * side, sizeof *shelters->queue, error);
-    shelters->stirred = clv_allocate(tiles, sizeof *shelters->stirred, error);
-    if (!shelters->half_widths || !shelters->visited || !shelters->queue || !shelters->stirred) {
+    shelters->changed_at = clv_allocate(tiles, sizeof *shelters->changed_at, error);
+    if (!shelters->half_widths || !shelters->visited || !shelters->queue || !shelters->changed_at) {
         return false;
     }
     for (int y = 0; y <= radius; y++) {
@@ -29,12 +29,12 @@ void clv_shelters_free(clv_shelters *shelters) {
     free(shelters->half_widths);
     free(shelters->visited);
     free(shelters->queue);
-    free(shelters->stirred);
+    free(shelters->changed_at);
     *shelters = (clv_shelters){0};
 }
 
 /* The cells beside an eroded one join the coast, so it is felt one cell beyond the radius. */
-void clv_shelters_stir(clv_shelters *shelters, const clv_shore *shore, uint32_t eroded) {
+void clv_shelters_mark_change(clv_shelters *shelters, const clv_shore *shore, uint32_t eroded) {
     int row = (int)eroded / shore->columns, reach = shelters->erosion.radius + 1;
     int lowest = row < reach ? 0 : row - reach,
         highest = row + reach < shore->rows ? row + reach : shore->rows - 1;
@@ -42,7 +42,7 @@ void clv_shelters_stir(clv_shelters *shelters, const clv_shore *shore, uint32_t 
     clv_shore_spans(shore, (int)eroded % shore->columns, reach, spans);
     for (const clv_span *span = spans; span < spans + 2 && span->first <= span->last; span++) {
         for (int tile_row = lowest / TILE; tile_row <= highest / TILE; tile_row++) {
-            uint32_t *tiles = shelters->stirred + (size_t)tile_row * shelters->tiles_across;
+            uint32_t *tiles = shelters->changed_at + (size_t)tile_row * shelters->tiles_across;
             for (int tile = span->first / TILE; tile <= span->last / TILE; tile++) {
                 tiles[tile] = shelters->now;
             }
@@ -130,7 +130,7 @@ bool clv_local_waves_overcome(clv_shelters *shelters, const clv_shore *shore, ui
     const clv_erosion *erosion = &shelters->erosion;
     int column = (int)cell % shore->columns, row = (int)cell / shore->columns;
     size_t tile = (size_t)(row / TILE) * shelters->tiles_across + (size_t)(column / TILE);
-    if (shelters->stirred[tile] != shelters->now || !overcomes(erosion, 1, resistance)) {
+    if (shelters->changed_at[tile] != shelters->now || !overcomes(erosion, 1, resistance)) {
         return false;
     }
     return overcomes(erosion, count_in_disc(shelters, shore, column, row), resistance) ||

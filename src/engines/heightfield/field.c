@@ -1,6 +1,13 @@
-/* A cell's next height depends on the heights within two cells of it. So a tile sleeps while neither it nor
+/* The grid of the isotropic automaton, cut into tiles so that a sweep costs only the part that moves.
+ *
+ * A sweep has two halves (tile_rule.h). `assess` finds each cell's mobility from its eight neighbours, and
+ * `move` writes the new heights into a second buffer. Neither reads what it writes, so tiles may run in any
+ * order and on any number of threads with the same result.
+ *
+ * A cell's next height depends on the heights within two cells of it. So a tile sleeps while neither it nor
  * any of the eight round it changed in the last sweep, and skipping it alters no bit: its mobility is still
- * right, and both height buffers hold the same values there. */
+ * right, and both height buffers hold the same values there. The grid is padded to whole tiles and has a rim
+ * of bare floor, so the kernels need no test for an edge. */
 #include "engines/heightfield/field.h"
 
 #include <string.h>

@@ -3,12 +3,12 @@
 #include "engines/heightfield/heightfield.h"
 
 #include "base/memory.h"
+#include "engines/heightfield/checkpoint.h"
 #include "engines/heightfield/checks.h"
 #include "engines/heightfield/ground/column.h"
 #include "engines/heightfield/ground/datasets.h"
 #include "engines/heightfield/options.h"
 #include "engines/heightfield/schedule.h"
-#include "engines/heightfield/stored.h"
 
 static const double THRESHOLD_MISS_DEG = 0.2;
 
@@ -152,7 +152,7 @@ static clv_engine_gauges gauges(const void *engine) {
     return now;
 }
 
-static bool store(automaton *ca, clv_archive *archive, clv_error *error) {
+static bool archive_automaton(automaton *ca, clv_archive *archive, clv_error *error) {
     const clv_layout layout = CLV_LAYOUT(automaton, CLV_MEMBER(automaton, has_moved));
     clv_archive_chunk(archive, "automaton", 2);
     clv_archive_rows(archive, "automaton", &layout, ca, 1);
@@ -172,12 +172,12 @@ static bool store(automaton *ca, clv_archive *archive, clv_error *error) {
 
 static bool save(const void *engine, clv_archive *archive, clv_error *error) {
     automaton copy = *(const automaton *)engine;
-    return store(&copy, archive, error);
+    return archive_automaton(&copy, archive, error);
 }
 
 static bool load(void *engine, const clv_past *past, clv_archive *archive, clv_error *error) {
     (void)past;
-    return store(engine, archive, error);
+    return archive_automaton(engine, archive, error);
 }
 
 static bool view_height(const void *engine, clv_snapshot *snapshot, clv_error *error) {

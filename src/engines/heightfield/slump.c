@@ -1,3 +1,13 @@
+/* The collapse of a round column under the isotropic automaton.
+ *
+ * The automaton has no inertia, so the deposit is known in closed form: the cone, or truncated cone, that has
+ * the column's volume and the threshold's slope. The grid is sized from that run-out, and so hardly a cell is
+ * wasted. Heights are whole quanta, with the column's top at CLV_FIELD_TOP. A cell on the column's rim gets
+ * the share of the height that the disc covers of it, so the volume is exact and the start is round.
+ *
+ * Relaxation is diffusive: the sweeps to rest grow as the square of the cells across. With `coarse_to_fine`
+ * the column first comes to rest on a coarse grid, whose cell is then halved again and again by an
+ * interpolation that conserves mass. That is quicker, but the peak and the toe stay as blunt as they were. */
 #include "engines/heightfield/slump.h"
 
 enum { COARSEST_CELLS = 128, SPARE_CELLS = 3 };

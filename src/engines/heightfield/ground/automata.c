@@ -26,10 +26,10 @@ static double steepest_descent_squared(const double *drops) {
 }
 
 static void slump_cell(clv_ground *ground, int32_t cell) {
-    clv_surroundings around;
-    clv_survey_cell(ground, cell, &around);
-    double fluxes[CLV_WAYS];
-    for (int way = 0; way < CLV_WAYS; way++) {
+    clv_neighbourhood around;
+    clv_read_neighbourhood(ground, cell, &around);
+    double fluxes[CLV_NEIGHBOUR_COUNT];
+    for (int way = 0; way < CLV_NEIGHBOUR_COUNT; way++) {
         fluxes[way] = clv_at_least(around.drops[way], 0);
     }
     double slope = sqrt(steepest_descent_squared(fluxes));
@@ -37,10 +37,11 @@ static void slump_cell(clv_ground *ground, int32_t cell) {
         return;
     }
     double mobility = GREATEST_MOBILITY * (slope - around.threshold) / slope;
-    for (int way = 0; way < CLV_WAYS; way++) {
+    for (int way = 0; way < CLV_NEIGHBOUR_COUNT; way++) {
         fluxes[way] *= way < CLV_AXES ? mobility : DIAGONAL_WEIGHT * mobility;
     }
-    clv_pass_on(ground, cell, &around, fluxes, CLV_WAYS, depth_of(ground, cell), ground->top_change);
+    clv_transfer_to_neighbours(ground, cell, &around, fluxes, CLV_NEIGHBOUR_COUNT, depth_of(ground, cell),
+                               ground->top_change);
 }
 
 double clv_sweep_isotropic(clv_ground *ground) {
@@ -54,13 +55,14 @@ double clv_sweep_isotropic(clv_ground *ground) {
 
 /* From one of the surrounding cells to another, where the first lies `base` under the middle one. A rise to
  * bare bed is a wall: it gives nothing, and would otherwise level all that lies along its foot. */
-static double rise_to(const clv_ground *ground, const clv_surroundings *around, double base, int way) {
+static double rise_to(const clv_ground *ground, const clv_neighbourhood *around, double base, int way) {
     int32_t other = around->cells[way];
     double rise = base - around->drops[way];
-    return other == CLV_WALL_THERE || (rise > 0 && (other < 0 || depth_of(ground, other) == 0)) ? 0 : rise;
+    return other == CLV_WALL_NEIGHBOUR || (rise > 0 && (other < 0 || depth_of(ground, other) == 0)) ? 0
+                                                                                                    : rise;
 }
 
-static bool is_steep(const clv_surroundings *around, double along, double across) {
+static bool is_steep(const clv_neighbourhood *around, double along, double across) {
     return along * along + across * across > around->threshold * around->threshold;
 }
 
@@ -68,8 +70,8 @@ static bool is_steep(const clv_surroundings *around, double along, double across
  * are too steep levels its east and north faces, so the west and south ones belong to the neighbours there.
  */
 static void topple_cell(clv_ground *ground, int32_t cell, double transfer) {
-    clv_surroundings around;
-    clv_survey_cell(ground, cell, &around);
+    clv_neighbourhood around;
+    clv_read_neighbourhood(ground, cell, &around);
     const double *drops = around.drops;
     bool own = is_steep(&around, rise_to(ground, &around, 0, CLV_E), rise_to(ground, &around, 0, CLV_N));
     const bool levelled[CLV_AXES] = {
@@ -86,7 +88,8 @@ static void topple_cell(clv_ground *ground, int32_t cell, double transfer) {
     for (int axis = 0; axis < CLV_AXES; axis++) {
         fluxes[axis] = levelled[axis] ? transfer * clv_at_least(drops[axis], 0) : 0;
     }
-    clv_pass_on(ground, cell, &around, fluxes, CLV_AXES, depth_of(ground, cell), ground->top_change);
+    clv_transfer_to_neighbours(ground, cell, &around, fluxes, CLV_AXES, depth_of(ground, cell),
+                               ground->top_change);
 }
 
 double clv_sweep_paper(clv_ground *ground, double transfer) {

@@ -1,4 +1,4 @@
-#include "engines/heightfield/ground/avalanches.h"
+#include "engines/heightfield/ground/datasets.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,10 +1,16 @@
-/* BCRE in two dimensions, equation (2) of Pla-Castells et al., for the standing layer s and the rolling one
- * r:
+/* The two-layer model of Bouchaud, Cates, Ravi Prakash and Edwards (BCRE), in two dimensions as equation (2)
+ * of Pla-Castells et al. has it. A rolling layer of thickness r runs over a standing layer of height s:
  *
  *     r_t = v div(r grad s) - gamma (alpha - |grad s|) r        s_t = gamma (alpha - |grad s|) r
  *
- * Both the flux and the slope are taken downhill, which is upwind. A step is split into as many parts as
- * stability asks at the time, so that the clock stays true on a cliff. */
+ * Here v is ca.speed, gamma is ca.exchange and alpha is the threshold's slope. Rolling material erodes a
+ * steeper slope, and comes to stand on a flatter one.
+ *
+ * The scheme is explicit and in finite volumes. Both the flux and the slope are taken downhill, which is
+ * upwind. Every transfer is a whole number of quanta that one cell or layer loses and another gains, so mass
+ * is exact. A step is split into as many substeps as stability asks at the time, so that the clock stays true
+ * on a cliff. The equations neither start from r = 0 nor ever reach it, so a slope that is too steep is
+ * seeded with a rolling layer, and a very thin layer is stopped. */
 #include "engines/heightfield/ground/cells.h"
 #include "engines/heightfield/ground/rules.h"
 #include "engines/heightfield/slump.h"
@@ -21,7 +27,7 @@ typedef struct descent {
     double slope, sum;
 } descent;
 
-static descent descent_of(const clv_surroundings *around) {
+static descent descent_of(const clv_neighbourhood *around) {
     descent down = {0};
     for (int axis = 0; axis < CLV_AXES; axis++) {
         down.drops[axis] = clv_at_least(around->drops[axis], 0);
@@ -39,8 +45,8 @@ static double fastest_rate(const clv_ground *ground, const clv_ca_options *optio
     for (size_t i = 0; i < ground->awake.count; i++) {
         int32_t cell = ground->awake.cells[i];
         if (ground->rolling[cell] > 0) {
-            clv_surroundings around;
-            clv_survey_cell(ground, cell, &around);
+            clv_neighbourhood around;
+            clv_read_neighbourhood(ground, cell, &around);
             descent down = descent_of(&around);
             double rolling = options->speed / ground->plan.cell * (down.sum + around.threshold);
             double exchange = fabs(around.threshold - down.slope) + M_SQRT2 * (double)ground->rolling[cell];
@@ -66,8 +72,8 @@ static double deposit_of(const clv_ground *ground, int32_t cell, const clv_ca_op
 }
 
 static void step_cell(clv_ground *ground, int32_t cell, const clv_ca_options *options, double dt) {
-    clv_surroundings around;
-    clv_survey_cell(ground, cell, &around);
+    clv_neighbourhood around;
+    clv_read_neighbourhood(ground, cell, &around);
     descent down = descent_of(&around);
     int64_t rolling = ground->rolling[cell];
     bool is_steep = down.slope > (1 + CLV_REST_TOLERANCE) * around.threshold;
@@ -87,8 +93,8 @@ static void step_cell(clv_ground *ground, int32_t cell, const clv_ca_options *op
         fluxes[axis] = share * down.drops[axis];
         fluxes[axis] = fluxes[axis] > 0 ? clv_at_least(fluxes[axis], 1) : 0;
     }
-    clv_pass_on(ground, cell, &around, fluxes, CLV_AXES, rolling - (deposit > 0 ? deposit : 0),
-                ground->rolling_change);
+    clv_transfer_to_neighbours(ground, cell, &around, fluxes, CLV_AXES, rolling - (deposit > 0 ? deposit : 0),
+                               ground->rolling_change);
 }
 
 double clv_step_bcre(clv_ground *ground, const clv_ca_options *options) {

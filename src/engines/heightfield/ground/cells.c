@@ -1,7 +1,7 @@
 #include "engines/heightfield/ground/cells.h"
 
-static const int eastward[CLV_WAYS] = {1, -1, 0, 0, 1, -1, -1, 1};
-static const int northward[CLV_WAYS] = {0, 0, 1, -1, 1, -1, 1, -1};
+static const int eastward[CLV_NEIGHBOUR_COUNT] = {1, -1, 0, 0, 1, -1, -1, 1};
+static const int northward[CLV_NEIGHBOUR_COUNT] = {0, 0, 1, -1, 1, -1, 1, -1};
 
 /* A step along one axis, whose low side has the first of the two borders. */
 static int32_t step_along(int32_t place, int step, size_t count, const uint32_t *borders) {
@@ -11,8 +11,8 @@ static int32_t step_along(int32_t place, int step, size_t count, const uint32_t 
     }
     uint32_t border = borders[step > 0];
     return border == CLV_BORDER_PERIODIC ? place - step * (int32_t)count
-           : border == CLV_BORDER_OPEN   ? CLV_VOID_THERE
-                                         : CLV_WALL_THERE;
+           : border == CLV_BORDER_OPEN   ? CLV_VOID_NEIGHBOUR
+                                         : CLV_WALL_NEIGHBOUR;
 }
 
 /* Whatever the cell there is like. */
@@ -21,10 +21,10 @@ static int32_t cell_beside(const clv_ground *ground, int32_t cell, int way) {
     int32_t column =
         step_along(cell % columns, eastward[way], ground->plan.columns, &ground->borders[CLV_WEST]);
     int32_t row = step_along(cell / columns, northward[way], ground->plan.rows, &ground->borders[CLV_SOUTH]);
-    if (column == CLV_WALL_THERE || row == CLV_WALL_THERE) {
-        return CLV_WALL_THERE;
+    if (column == CLV_WALL_NEIGHBOUR || row == CLV_WALL_NEIGHBOUR) {
+        return CLV_WALL_NEIGHBOUR;
     }
-    return column < 0 || row < 0 ? CLV_VOID_THERE : row * columns + column;
+    return column < 0 || row < 0 ? CLV_VOID_NEIGHBOUR : row * columns + column;
 }
 
 static int32_t neighbour(const clv_ground *ground, int32_t cell, int way) {
@@ -32,7 +32,7 @@ static int32_t neighbour(const clv_ground *ground, int32_t cell, int way) {
     if (other < 0 || !(ground->flags[other] & (CLV_CELL_GAP | CLV_CELL_BLOCKED))) {
         return other;
     }
-    return ground->flags[other] & CLV_CELL_GAP && ground->open_gaps ? CLV_VOID_THERE : CLV_WALL_THERE;
+    return ground->flags[other] & CLV_CELL_GAP && ground->open_gaps ? CLV_VOID_NEIGHBOUR : CLV_WALL_NEIGHBOUR;
 }
 
 /* Beyond an open edge the bed is bare. It goes on falling as it fell, or else it is level. */
@@ -41,17 +41,18 @@ static int64_t drop_into_void(const clv_ground *ground, int32_t cell, int32_t be
     return ground->top[cell] - ground->bed[cell] + (fall > 0 ? fall : 0);
 }
 
-void clv_survey_rim(const clv_ground *ground, int32_t cell, clv_surroundings *around) {
+void clv_read_rim_neighbourhood(const clv_ground *ground, int32_t cell, clv_neighbourhood *around) {
     int32_t *cells = around->cells;
-    for (int way = 0; way < CLV_WAYS; way++) {
-        bool between_walls = way >= CLV_AXES && cells[eastward[way] > 0 ? CLV_E : CLV_W] == CLV_WALL_THERE &&
-                             cells[northward[way] > 0 ? CLV_N : CLV_S] == CLV_WALL_THERE;
+    for (int way = 0; way < CLV_NEIGHBOUR_COUNT; way++) {
+        bool between_walls = way >= CLV_AXES &&
+                             cells[eastward[way] > 0 ? CLV_E : CLV_W] == CLV_WALL_NEIGHBOUR &&
+                             cells[northward[way] > 0 ? CLV_N : CLV_S] == CLV_WALL_NEIGHBOUR;
         bool is_shut = between_walls || ground->flags[cell] & CLV_CELL_BLOCKED;
-        cells[way] = is_shut ? CLV_WALL_THERE : neighbour(ground, cell, way);
+        cells[way] = is_shut ? CLV_WALL_NEIGHBOUR : neighbour(ground, cell, way);
     }
-    for (int way = 0; way < CLV_WAYS; way++) {
+    for (int way = 0; way < CLV_NEIGHBOUR_COUNT; way++) {
         around->drops[way] = cells[way] >= 0 ? (double)(ground->top[cell] - ground->top[cells[way]])
-                             : cells[way] == CLV_VOID_THERE
+                             : cells[way] == CLV_VOID_NEIGHBOUR
                                  ? (double)drop_into_void(ground, cell, cells[way ^ 1])
                                  : 0;
     }
@@ -59,7 +60,7 @@ void clv_survey_rim(const clv_ground *ground, int32_t cell, clv_surroundings *ar
 
 static void make_rim_round(clv_ground *ground, int32_t cell) {
     ground->flags[cell] |= CLV_CELL_RIM;
-    for (int way = 0; way < CLV_WAYS; way++) {
+    for (int way = 0; way < CLV_NEIGHBOUR_COUNT; way++) {
         int32_t other = cell_beside(ground, cell, way);
         if (other >= 0) {
             ground->flags[other] |= CLV_CELL_RIM;
@@ -82,12 +83,12 @@ void clv_find_rims(clv_ground *ground) {
 }
 
 static void wake_neighbours(clv_ground *ground, int32_t cell) {
-    int32_t cells[CLV_WAYS];
+    int32_t cells[CLV_NEIGHBOUR_COUNT];
     clv_inner_neighbours(ground, cell, cells);
-    for (int way = 0; ground->flags[cell] & CLV_CELL_RIM && way < CLV_WAYS; way++) {
+    for (int way = 0; ground->flags[cell] & CLV_CELL_RIM && way < CLV_NEIGHBOUR_COUNT; way++) {
         cells[way] = neighbour(ground, cell, way);
     }
-    for (int way = 0; way < CLV_WAYS; way++) {
+    for (int way = 0; way < CLV_NEIGHBOUR_COUNT; way++) {
         if (cells[way] >= 0) {
             clv_list_once(ground, &ground->awake, CLV_CELL_AWAKE, cells[way]);
         }
@@ -134,8 +135,8 @@ static void transfer(clv_ground *ground, int32_t from, int32_t to, int64_t amoun
     clv_list_once(ground, &ground->touched, CLV_CELL_TOUCHED, to);
 }
 
-void clv_pass_on(clv_ground *ground, int32_t cell, const clv_surroundings *around, const double *fluxes,
-                 int ways, int64_t available, int64_t *changes) {
+void clv_transfer_to_neighbours(clv_ground *ground, int32_t cell, const clv_neighbourhood *around,
+                                const double *fluxes, int ways, int64_t available, int64_t *changes) {
     double total = 0;
     int greatest = 0;
     for (int way = 0; way < ways; way++) {

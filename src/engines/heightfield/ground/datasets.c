@@ -1,7 +1,5 @@
 #include "engines/heightfield/ground/datasets.h"
 
-#include "engines/heightfield/ground/avalanches.h"
-
 static bool add_maps(const clv_ground_view *view, bool every_map, clv_datasets *datasets, clv_error *error) {
     static const clv_dataset surface = {"surface", "The ground at the end.",
                                         .scale = {"elevation", "m", false}};

@@ -26,15 +26,15 @@ bool clv_terrain_state_lay(clv_terrain_state *terrain, const clv_landscape *land
 
 void clv_terrain_state_free(clv_terrain_state *terrain) {
     clv_ground_free(&terrain->ground);
-    free(terrain->job.path);
+    free(terrain->pass.path);
     free(terrain->avalanches);
     free(terrain->flow);
     *terrain = (clv_terrain_state){0};
 }
 
 static void work_until(clv_terrain_state *terrain, size_t slices) {
-    while (terrain->job.slices_done < slices) {
-        clv_do_slice(&terrain->ground, &terrain->equipment, &terrain->job, terrain->seed);
+    while (terrain->pass.slices_done < slices) {
+        clv_do_slice(&terrain->ground, &terrain->equipment, &terrain->pass, terrain->seed);
     }
 }
 
@@ -43,26 +43,26 @@ bool clv_terrain_state_work(clv_terrain_state *terrain, const clv_earthwork *wor
         return clv_refuse(error, "the work before this is still under way");
     }
     if (work->tool != CLV_TOOL_LIFT &&
-        !clv_plan_job(&terrain->ground, &terrain->equipment, work, &terrain->job, error)) {
+        !clv_plan_tool_pass(&terrain->ground, &terrain->equipment, work, &terrain->pass, error)) {
         return false;
     }
     if (work->tool != CLV_TOOL_PUSH) {
         clv_lift(&terrain->ground, &terrain->equipment.blade);
     }
-    if (terrain->job.pace == CLV_AT_ONCE) {
-        work_until(terrain, terrain->job.slices);
+    if (terrain->pass.pace == CLV_AT_ONCE) {
+        work_until(terrain, terrain->pass.slices);
     }
     return true;
 }
 
 static void do_due_work(clv_terrain_state *terrain) {
-    clv_job *job = &terrain->job;
-    if (job->pace == CLV_OVER_STEPS) {
-        double due = ceil((double)job->slices * (double)++job->steps_done / (double)job->steps);
-        work_until(terrain, (size_t)fmin(due, (double)job->slices));
+    clv_tool_pass *pass = &terrain->pass;
+    if (pass->pace == CLV_OVER_STEPS) {
+        double due = ceil((double)pass->slices * (double)++pass->steps_done / (double)pass->steps);
+        work_until(terrain, (size_t)fmin(due, (double)pass->slices));
     } else if (terrain->ground.awake.count == 0) {
-        terrain->ground.marking = job->tool == CLV_TOOL_DROP && job->slices_done >= job->unrecorded;
-        work_until(terrain, job->slices_done + 1);
+        terrain->ground.marking = pass->tool == CLV_TOOL_DROP && pass->slices_done >= pass->unrecorded;
+        work_until(terrain, pass->slices_done + 1);
     }
 }
 
@@ -81,7 +81,7 @@ static double sweep(clv_terrain_state *terrain) {
 static bool follow_avalanche(clv_terrain_state *terrain, double moved, double spilled, clv_error *error) {
     clv_ground *ground = &terrain->ground;
     double quantum = clv_quantum_volume(ground), moved_m3 = moved * quantum;
-    terrain->present.dropped = (double)terrain->job.amount * quantum;
+    terrain->present.dropped = (double)terrain->pass.amount * quantum;
     terrain->present.spilled += spilled * quantum;
     terrain->present.duration += moved_m3 > 0;
     terrain->present.mass += moved_m3;
@@ -106,7 +106,7 @@ static bool follow_avalanche(clv_terrain_state *terrain, double moved, double sp
 }
 
 bool clv_terrain_state_step(clv_terrain_state *terrain, clv_error *error) {
-    if (!clv_job_is_done(&terrain->job)) {
+    if (!clv_tool_pass_is_done(&terrain->pass)) {
         do_due_work(terrain);
     }
     double spilled = terrain->ground.spilled, moved = sweep(terrain);
@@ -145,7 +145,7 @@ static const clv_layout avalanche_layout =
 
 bool clv_archive_terrain(clv_archive *archive, clv_terrain_state *terrain) {
     clv_archive_ground(archive, &terrain->ground, terrain->options.rule == CLV_RULE_BCRE);
-    clv_archive_job(archive, &terrain->equipment, &terrain->job);
+    clv_archive_tool_pass(archive, &terrain->equipment, &terrain->pass);
     clv_archive_rows(archive, "avalanche", &avalanche_layout, &terrain->present, 1);
     clv_archive_list(archive, "avalanches", &avalanche_layout, &terrain->avalanches,
                      &terrain->avalanche_count, &terrain->avalanche_capacity);

@@ -1,7 +1,7 @@
 /* Ground under a rule, with the work that goes on there and the avalanches that drops have set off. */
 #pragma once
 
-#include "engines/heightfield/ground/job.h"
+#include "engines/heightfield/ground/tool_pass.h"
 #include "model/world.h"
 
 typedef struct clv_terrain_state {
@@ -9,7 +9,7 @@ typedef struct clv_terrain_state {
     uint64_t seed;
     clv_ground ground;
     clv_equipment equipment;
-    clv_job job;
+    clv_tool_pass pass;
 
     clv_avalanche present; /* while the ground is marking */
     clv_avalanche *avalanches;
@@ -33,7 +33,7 @@ static inline bool clv_terrain_state_has_ground(const clv_terrain_state *terrain
 }
 
 static inline bool clv_terrain_state_is_working(const clv_terrain_state *terrain) {
-    return !clv_job_is_done(&terrain->job) || terrain->ground.marking;
+    return !clv_tool_pass_is_done(&terrain->pass) || terrain->ground.marking;
 }
 
 static inline bool clv_terrain_state_at_rest(const clv_terrain_state *terrain) {

@@ -1,4 +1,4 @@
-/* Bullet in an archive. The grains and walls are added again, and the shim then takes on its stored state. */
+/* Bullet's checkpoint. A restart adds the grains and walls again, and the shim then takes the saved state. */
 #include <stdlib.h>
 
 #include "engine/stored_walls.h"
@@ -78,7 +78,7 @@ static bool is_same(double stored, double own) {
 }
 
 /* Another machine's library may round the units differently, so the stored ones hold. */
-static bool store_setting(bullet *self, clv_archive *archive) {
+static bool archive_setting(bullet *self, clv_archive *archive) {
     const clv_world *world = self->world;
     const setting own = {world->shape_count, world->material_count,
                          world->shape_count > 0 ? world->shapes[0].kind : 0, world->bullet.solver,
@@ -97,37 +97,37 @@ static bool store_setting(bullet *self, clv_archive *archive) {
 }
 
 /* In loading, `self` is a copy that gathers the grains and walls, which are still to be added. */
-static bool store_run(bullet *self, clv_archive *archive) {
+static bool archive_run(bullet *self, clv_archive *archive) {
     clv_archive_chunk(archive, "bullet", 1);
-    store_setting(self, archive);
+    archive_setting(self, archive);
     clv_archive_rows(archive, "sums", &sums_layout, self, 1);
     clv_archive_list(archive, "grains", &grain_layout, &self->grains, &self->grain_count, NULL);
     return clv_archive_list(archive, "walls", &wall_layout, &self->walls.items, &self->walls.count, NULL);
 }
 
-#define STORE(name, layout, table)                                                                           \
+#define ARCHIVE(name, layout, table)                                                                         \
     clv_archive_list(archive, name, &(layout), &(table).rows, &(table).count, NULL)
 
-static bool store_shim(const clv_world *world, clv_shim_state *state, clv_archive *archive) {
+static bool archive_shim(const clv_world *world, clv_shim_state *state, clv_archive *archive) {
     clv_archive_chunk(archive, "bullet.bodies", 1);
     clv_archive_rows(archive, "world", &world_layout, &state->world, 1);
-    STORE("bodies", body_layout, state->bodies);
-    STORE("wall_states", wall_state_layout, state->walls);
-    STORE("order", clv_words32, state->order);
-    STORE("staged", clv_words32, state->staged);
-    STORE("moving_tree", clv_words32, state->trees[0]);
-    STORE("fixed_tree", clv_words32, state->trees[1]);
+    ARCHIVE("bodies", body_layout, state->bodies);
+    ARCHIVE("wall_states", wall_state_layout, state->walls);
+    ARCHIVE("order", clv_words32, state->order);
+    ARCHIVE("staged", clv_words32, state->staged);
+    ARCHIVE("moving_tree", clv_words32, state->trees[0]);
+    ARCHIVE("fixed_tree", clv_words32, state->trees[1]);
 
     clv_archive_chunk(archive, "bullet.contacts", 1);
-    STORE("pairs", pair_layout, state->pairs);
-    STORE("near_pieces", near_layout, state->near);
-    STORE("contacts", contact_layout, state->contacts);
+    ARCHIVE("pairs", pair_layout, state->pairs);
+    ARCHIVE("near_pieces", near_layout, state->near);
+    ARCHIVE("contacts", contact_layout, state->contacts);
 
     if (world->bullet.solver == CLV_SOLVER_STOCK) {
         clv_archive_chunk(archive, "bullet.manifolds", 1);
-        STORE("poses", pose_layout, state->met_poses);
-        STORE("manifolds", manifold_layout, state->manifolds);
-        STORE("points", point_layout, state->points);
+        ARCHIVE("poses", pose_layout, state->met_poses);
+        ARCHIVE("manifolds", manifold_layout, state->manifolds);
+        ARCHIVE("points", point_layout, state->points);
     }
     return !archive->failed;
 }
@@ -137,8 +137,8 @@ bool clv_bullet_save(const void *engine, clv_archive *archive, clv_error *error)
     clv_shim_state state = {0};
     bool done = clv_shim_succeeded(clv_shim_save(self.shim, &state), error);
     if (done) {
-        store_run(&self, archive);
-        store_shim(self.world, &state, archive);
+        archive_run(&self, archive);
+        archive_shim(self.world, &state, archive);
     }
     clv_shim_state_free(&state);
     return done && clv_archive_check(archive, error);
@@ -151,8 +151,8 @@ static bool take_on(clv_archive *archive, const clv_error *error, const char *wh
 }
 
 /* Each is put where it is now, because the broadphase is slow with many in one place. */
-static bool add_stored_grains(bullet *self, const bullet *stored, const clv_shim_state *state,
-                              clv_archive *archive) {
+static bool restore_grains(bullet *self, const bullet *stored, const clv_shim_state *state,
+                           clv_archive *archive) {
     if (!clv_archive_require(archive, stored->grain_count <= state->bodies.count, "grains without a place")) {
         return false;
     }
@@ -166,7 +166,7 @@ static bool add_stored_grains(bullet *self, const bullet *stored, const clv_shim
            take_on(archive, &error, "a grain that cannot be in this world");
 }
 
-static bool add_stored_walls(bullet *self, const bullet *stored, const clv_past *past, clv_archive *archive) {
+static bool restore_walls(bullet *self, const bullet *stored, const clv_past *past, clv_archive *archive) {
     for (size_t i = 0; i < stored->walls.count; i++) {
         clv_bullet_wall *wall = &stored->walls.items[i];
         clv_error error = {0};
@@ -181,20 +181,20 @@ static bool add_stored_walls(bullet *self, const bullet *stored, const clv_past 
     return true;
 }
 
-static bool take_over(bullet *self, const bullet *stored, const clv_shim_state *state, const clv_past *past,
-                      clv_archive *archive) {
+static bool restore(bullet *self, const bullet *stored, const clv_shim_state *state, const clv_past *past,
+                    clv_archive *archive) {
     self->units = stored->units;
     self->overlap_max = stored->overlap_max;
     self->dissipated = stored->dissipated;
     self->wall_work = stored->wall_work;
     self->loaded = state->world.loaded;
-    if (!add_stored_grains(self, stored, state, archive) || !add_stored_walls(self, stored, past, archive)) {
+    if (!restore_grains(self, stored, state, archive) || !restore_walls(self, stored, past, archive)) {
         return false;
     }
-    const char *misfit = NULL;
+    const char *mismatch = NULL;
     clv_error error = {0};
-    return clv_shim_succeeded(clv_shim_load(self->shim, state, &misfit), &error)
-               ? clv_archive_require(archive, !misfit, misfit)
+    return clv_shim_succeeded(clv_shim_load(self->shim, state, &mismatch), &error)
+               ? clv_archive_require(archive, !mismatch, mismatch)
                : clv_archive_fail(archive, &error);
 }
 
@@ -202,8 +202,8 @@ bool clv_bullet_load(void *engine, const clv_past *past, clv_archive *archive, c
     bullet *self = engine;
     bullet stored = {.world = self->world, .units = self->units};
     clv_shim_state state = {0};
-    if (store_run(&stored, archive) && store_shim(self->world, &state, archive)) {
-        take_over(self, &stored, &state, past, archive);
+    if (archive_run(&stored, archive) && archive_shim(self->world, &state, archive)) {
+        restore(self, &stored, &state, past, archive);
     }
     clv_shim_state_free(&state);
     free(stored.grains);

@@ -1,4 +1,4 @@
-/* The stored form of the automaton's parts. See base/archive.h. */
+/* The column's parts in a checkpoint. See base/archive.h. */
 #pragma once
 
 #include "engines/heightfield/channel.h"

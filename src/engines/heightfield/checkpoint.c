@@ -1,4 +1,4 @@
-#include "engines/heightfield/stored.h"
+#include "engines/heightfield/checkpoint.h"
 
 #include "base/memory.h"
 

@@ -1,4 +1,4 @@
-#include "engines/bullet/pieces.h"
+#include "engines/bullet/state.h"
 
 #include "base/memory.h"
 #include "engines/bullet/units.h"
