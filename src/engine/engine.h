@@ -80,8 +80,7 @@ typedef struct clv_engine_gauges {
     double dissipated_j; /* by contacts and damping since the start, from their own forces and motion */
     double wall_work_j;  /* done by moving walls since the start */
     double wrapping_j;   /* potential energy gained by crossing periodic sides; 0 without them */
-    double
-        water_work_j; /* done on the grains by capillary bridges, free water, and water that came or went */
+    double water_work_j; /* done on the grains by capillary bridges, free water, wetting and drying */
     double bridges, bonds, broken_bonds;
     bool stable;  /* for an engine without grains: nothing more will move */
     bool working; /* a tool or the sea has yet to finish */
@@ -104,6 +103,7 @@ typedef struct clv_schedule {
     clv_stage_end end;
     double last_step;   /* the budget, which may be infinite */
     bool may_miss_end;  /* the later stages are still run where the budget is spent first */
+    bool engine_warns;  /* of a missed end, in its `finish`, so that the time loop need not */
     size_t next_sample; /* the step at which to sample next, where this step has just been sampled */
     double fraction;    /* of the stage that is done, for the progress bar */
 } clv_schedule;
@@ -119,6 +119,7 @@ static inline double clv_eased_fraction(double share) {
 #define CLV_ANGLE_IS_INPUT "The CA's angle is an input, not a prediction"
 
 typedef struct clv_advice {
+    /* The first is required with `longest_step`, and the second with grains. */
     const char *long_step;    /* what to expect of too long a time step, as in "chatter or a blow-up" */
     const char *deep_overlap; /* what to do about it, as in "stiffen them" */
 
@@ -228,7 +229,8 @@ typedef struct clv_engine_type {
     /* `steps` are those of the present stage. */
     void (*warn)(const void *engine, const clv_snapshot *sample, size_t steps, clv_notes *warnings);
 
-    /* ---- On demand. Each view fills its own part of the snapshot. */
+    /* ---- On demand. Each view fills its own part of the snapshot. An engine with grains must have the
+     * first, and any other `view_height`. One that runs a `terrain` must have `view_elevation` too. */
 
     bool (*view_grains)(const void *engine, clv_snapshot *snapshot, clv_error *error);
     bool (*view_contacts)(const void *engine, clv_snapshot *snapshot, clv_error *error);
@@ -236,7 +238,7 @@ typedef struct clv_engine_type {
     bool (*view_water)(const void *engine, clv_snapshot *snapshot, clv_error *error);
     bool (*view_height)(const void *engine, clv_snapshot *snapshot, clv_error *error);
 
-    /* The same with real elevations, and NaN where there is no ground. */
+    /* As `view_height`, but with real elevations, and NaN where there is no ground. */
     bool (*view_elevation)(const void *engine, clv_snapshot *snapshot, clv_error *error);
 
     /* ---- At the end. Adds its own datasets, figures and warnings to a result that is otherwise whole.

@@ -2,6 +2,7 @@
 
 #include "run/monitors/energy_balance.h"
 
+/* An engine without energy knows whether it is at rest. For any other, only the time loop can judge that. */
 bool clv_take_sample(clv_simulation_run *run, clv_error *error) {
     if (!clv_engine_sample(&run->engine, error)) {
         return false;

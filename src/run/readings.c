@@ -53,6 +53,9 @@ bool clv_read_gauge(clv_simulation_run *run, const char *name, double *number, c
 static bool view(clv_simulation_run *run, clv_readings *readings, subject which, clv_error *error);
 
 static bool view_contacts(clv_simulation_run *run, clv_readings *readings, clv_error *error) {
+    if (!run->engine.type->view_contacts) {
+        return clv_refuse(error, "%s does not list its contacts", run->engine.type->title);
+    }
     if (run->state.total_steps == 0) {
         return clv_refuse(error, "contacts are known after the first step");
     }

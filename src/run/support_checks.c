@@ -17,7 +17,7 @@ static bool action_of(const clv_case *spec, const clv_world *world, const clv_st
                       clv_action *action) {
     const clv_gauge *gauge = gauge_of(&spec->model->network, stage);
     if (clv_stage_adds_grains(stage)) {
-        if (spec->shapes || !clv_bulk_of(spec, stage, action)) {
+        if (clv_case_engine(spec)->can.grains || !clv_bulk_of(spec, stage, action)) {
             *action = (clv_action){.kind = CLV_ADD_GRAINS};
         }
     } else if (stage->kind == CLV_STAGE_ACT) {

@@ -226,7 +226,7 @@ static void end_if_due(clv_simulation_run *run, const clv_schedule *plan) {
         state->unrest_told = plan->may_miss_end;
         if (clv_has_grains(run)) {
             clv_warn_of_spent_budget(run);
-        } else {
+        } else if (!plan->engine_warns) {
             clv_warn_of_unmet_end(run, is_stuck);
         }
     } else {

@@ -1,7 +1,11 @@
 /* What a run reads from its engine as it goes. */
 #include "support/support.h"
 
+#include <string.h>
+
 #include "run/actions.h"
+#include "run/monitors/health.h"
+#include "run/readings.h"
 #include "run/run_case.h"
 #include "run/simulation_run.h"
 #include "study/study.h"
@@ -24,10 +28,10 @@ typedef struct planned {
     clv_comparison notes;
 } planned;
 
-static const clv_case *plan(planned *rain, clv_engine_id engine) {
+static const clv_case *plan(planned *rain, const char *scenario, clv_engine_id engine) {
     clv_study_options options = {.seeds = 1, .threads = 1};
     options.engines[engine] = true;
-    *rain = (planned){.model = model_of(RAIN)};
+    *rain = (planned){.model = model_of(scenario)};
     assert_succeeds(clv_study_plan(rain->model, &options, NULL, &rain->study, &rain->notes, &error));
     return &rain->study.jobs[0].run;
 }
@@ -63,7 +67,7 @@ TEST(a_sample_reads_grains_in_id_order_and_walls_where_they_are) {
         planned rain;
         clv_run_result result;
         clv_simulation_run run;
-        assert_succeeds(clv_run_begin(plan(&rain, engines[i]), &result, NULL, &run, &error));
+        assert_succeeds(clv_run_begin(plan(&rain, RAIN, engines[i]), &result, NULL, &run, &error));
         while (!clv_run_is_done(&run)) {
             assert_succeeds(clv_run_proceed(&run, &error) && clv_take_sample(&run, &error));
             if (run.state.total_steps > 0) {
@@ -80,8 +84,67 @@ TEST(a_sample_reads_grains_in_id_order_and_walls_where_they_are) {
 TEST(a_sink_costs_the_replay_no_frame) {
     planned rain;
     clv_run_result result;
-    assert_succeeds(clv_run_case(plan(&rain, CLV_DEM), NULL, &result, NULL, &error));
+    assert_succeeds(clv_run_case(plan(&rain, RAIN, CLV_DEM), NULL, &result, NULL, &error));
     assert_int_equal(result.record.replay.frame_count, result.series.count);
+    clv_run_result_free(&result);
+    forget(&rain);
+}
+
+#define COLUMN_IN_TUBE                                                                                       \
+    "grains: {source: sphere, size: 30 mm, count: 1500}\n"                                                   \
+    "stages:\n"                                                                                              \
+    "  - plane: floor\n"                                                                                     \
+    "  - cylinder: {name: tube, radius: 120 mm, height: 4 m}\n"                                              \
+    "  - pour: {radius: 120 mm}\n"
+
+static clv_run_result run_automaton(const char *scenario) {
+    planned column;
+    clv_run_result result;
+    assert_succeeds(clv_run_case(plan(&column, scenario, CLV_CA), NULL, &result, NULL, &error));
+    forget(&column);
+    return result;
+}
+
+TEST(a_column_is_no_longer_at_rest_once_its_tube_is_gone) {
+    clv_run_result held = run_automaton("ca: {cells: 32}\n" COLUMN_IN_TUBE "  - run: {until: rest}\n");
+    clv_run_result released =
+        run_automaton("ca: {cells: 32}\n" COLUMN_IN_TUBE "  - run: {until: rest}\n  - remove: tube\n");
+    assert_true(held.at_rest);
+    assert_false(released.at_rest);
+    clv_run_result_free(&held);
+    clv_run_result_free(&released);
+}
+
+TEST(a_column_that_runs_out_of_sweeps_gets_one_warning) {
+    clv_run_result result = run_automaton("ca: {cells: 32, rule: paper, transfer: 0.0001}\n" COLUMN_IN_TUBE
+                                          "  - remove: tube\n  - run: {until: rest}\n");
+    assert_int_equal(result.warnings.count, 1);
+    assert_non_null(strstr(result.warnings.items[0], "not at rest"));
+    clv_run_result_free(&result);
+}
+
+TEST(an_engine_may_leave_out_its_contacts_and_the_key_of_its_step) {
+    planned rain;
+    clv_run_result result;
+    clv_simulation_run run;
+    assert_succeeds(clv_run_begin(plan(&rain, RAIN, CLV_DEM), &result, NULL, &run, &error));
+    while (run.state.total_steps == 0) {
+        assert_succeeds(clv_run_proceed(&run, &error));
+    }
+    clv_engine_type plain = *run.engine.type;
+    plain.view_contacts = NULL;
+    plain.step_key = CLV_NO_KEY;
+    run.engine.type = &plain;
+
+    clv_readings readings = {0};
+    clv_array array = {0};
+    clv_error refusal = {0}, failure = {0};
+    assert_false(clv_read_array(&run, &readings, "contacts.force", &array, &refusal));
+    assert_int_equal(refusal.status, CLV_BAD_INPUT);
+    assert_false(clv_fail(&failure, "the run blew up"));
+    clv_explain_failure(&run, &failure);
+    assert_null(strstr(failure.message, "well below"));
+    clv_run_free(&run);
     clv_run_result_free(&result);
     forget(&rain);
 }
@@ -90,6 +153,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sample_reads_grains_in_id_order_and_walls_where_they_are),
         cmocka_unit_test(a_sink_costs_the_replay_no_frame),
+        cmocka_unit_test(a_column_is_no_longer_at_rest_once_its_tube_is_gone),
+        cmocka_unit_test(a_column_that_runs_out_of_sweeps_gets_one_warning),
+        cmocka_unit_test(an_engine_may_leave_out_its_contacts_and_the_key_of_its_step),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

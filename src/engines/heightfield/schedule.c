@@ -16,6 +16,7 @@ clv_schedule clv_schedule_sweeps(size_t steps, const clv_grid *surface) {
     return (clv_schedule){.end = CLV_END_AT_REST,
                           .last_step = MOST_SWEEPS_A_CELL * cells,
                           .may_miss_end = true,
+                          .engine_warns = true,
                           .next_sample = steps + 32 + steps / 32,
                           .fraction = clv_eased_fraction((double)steps / (USUAL_SWEEPS_A_CELL * cells + 1))};
 }

@@ -55,7 +55,7 @@ void clv_explain_failure(const clv_simulation_run *run, clv_error *error) {
                start_elastic_j > ENERGY_ALLOWANCE * run->state.energy.largest_j) {
         clv_error_append(error, ". At the start their overlaps held %.3g J: too deep for this stiffness",
                          start_elastic_j);
-    } else {
+    } else if (run->engine.type->step_key != CLV_NO_KEY) {
         const clv_engine_type *type = run->engine.type;
         clv_error_append(error, ". Set %s well below %.3g s%s", clv_keys[type->step_key].name, run->engine.dt,
                          type->advice.blow_up ? type->advice.blow_up(run->world) : "");
