@@ -2,7 +2,7 @@
 #
 #   colluvia sweep examples/aspect-ratio.yaml --vary experiment.height=30mm,60mm,120mm,180mm --seeds 3
 #
-# The column is six grains in radius, so that this takes minutes. A wider one comes nearer the laboratory's.
+# The radius is only six grain sizes, so that this takes minutes. A wider column comes closer to laboratory results.
 version: 1
 grains:
   source: sphere      # or synthetic, or a folder of scans

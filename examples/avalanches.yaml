@@ -1,4 +1,4 @@
-# Drops fall at random on a table with open edges, under the rule of Pla-Castells et al.
+# A sandpile model: material is dropped at random on a table with open edges, under the rule of Pla-Castells et al.
 version: 1
 ca: {rule: paper, angle: 30 deg, transfer: 0.2}
 stages:

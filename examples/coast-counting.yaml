@@ -1,5 +1,5 @@
-# Pytel's counting method: a cell is sheltered by all the coast within a radius, islands too.
-# A small radius lets bays run deep. Try --set parameters.radius=32.
+# Pytel's counting method: a cell is sheltered from the waves by all the coast within a radius, including islands.
+# A small radius gives deep bays. Try --set parameters.radius=32.
 version: 1
 parameters: {radius: 8, f: 0.6, g: 0.2}
 stages:

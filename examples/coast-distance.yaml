@@ -1,5 +1,5 @@
-# Pytel's distance method: a cell is sheltered by the coast that it is joined to within a radius, and not by islands.
-# A small radius lets bays run deep. Try --set parameters.radius=32.
+# Pytel's distance method: a cell is sheltered only by connected coast within a radius, so islands give no shelter.
+# A small radius gives deep bays. Try --set parameters.radius=32.
 version: 1
 parameters: {radius: 8, f: 0.6, g: 0.2}
 stages:

@@ -1,4 +1,4 @@
-# What a particle run left is laid on a floor and cut in two by a blade. Make the deposit first:
+# The deposit of a Bullet or DEM run becomes ground for the automaton, and a blade cuts it in two. Make the deposit first:
 #   colluvia run examples/collapse.yaml --engine bullet --out collapse
 #   colluvia run examples/deposit.yaml --engine ca --set parameters.run=collapse/runs/bullet-hull-seed-1
 version: 1

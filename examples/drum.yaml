@@ -1,4 +1,4 @@
-# A rotating drum, with a barrel that grips and ends that do not.
+# A rotating drum, with friction on its barrel and none on its ends.
 version: 1
 grains:
   source: sphere      # or synthetic, or a folder of scans

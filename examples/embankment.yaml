@@ -1,5 +1,5 @@
-# The bed is a mesh, and is endless from south to north. The rule is that of Pla-Castells et al., whose transfer and
-# clock follow from BCRE's parameters: 0.01 s * 1 m/s * 5 cm / (10 cm)^2 = 0.05.
+# The bed is a mesh, and is periodic from south to north. The rule is that of Pla-Castells et al. Its transfer fraction and
+# time step follow from the parameters of the BCRE model: 0.01 s * 1 m/s * 5 cm / (10 cm)^2 = 0.05.
 version: 1
 ca: {rule: paper, angle: 33 deg, speed: 1 m/s, layer: 5 cm, dt: 0.01 s}
 stages:

@@ -1,4 +1,4 @@
-# Hudák's fifth scene: an endless slope of three layers, equally cemented. It stands while dry. Rain runs
+# Hudák's fifth scene: an infinite slope of three equally cemented layers. It is stable while dry. Rain runs
 # through the stony cap and soaks the seam, and the cap slides on it. See displacement-by-depth.csv.
 version: 1
 grains: {source: sphere, size: [3.6 mm, 4.4 mm]}
@@ -17,9 +17,9 @@ parameters:
   cap: 20 mm
   slope: 30 deg
   intensity: 20 mm/s
-  settling: 2 s    # at most
-  dry: 0.3 s       # while the slope is tilted and stands
-  duration: 0.9 s  # of the rain
+  settling: 2 s    # the longest wait for the grains to settle
+  dry: 0.3 s       # how long the tilted slope stands before the rain
+  duration: 0.9 s  # how long it rains
 stages:
   - title: "Rain falls on a layered slope of {slope in deg}."
   - periodic: {x: [0, length], y: [-width / 2, width / 2]}

@@ -1,4 +1,4 @@
-# A ledge box: what does not fall off stands at the drained angle of repose.
+# A ledge box: the grains that do not fall off are left at the drained angle of repose.
 version: 1
 grains:
   source: sphere      # or synthetic, or a folder of scans

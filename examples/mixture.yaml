@@ -1,4 +1,4 @@
-# A graded gravel with rubber balls, lifted off a rough floor.
+# A column of graded gravel and rubber balls on a rough floor, released by lifting the cylinder.
 version: 1
 grains:
   count: 600

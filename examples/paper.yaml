@@ -1,4 +1,4 @@
-# Bullet as He et al. set it up: triangle meshes, the stock solver, 0.01 s and 70 iterations.
+# Bullet as He et al. set it up: triangle meshes, Bullet's own solver, a time step of 0.01 s and 70 iterations.
 # The step is far too long for grains of this size; docs/validation.md shows what that does.
 #   colluvia run examples/paper.yaml --engine bullet
 version: 1

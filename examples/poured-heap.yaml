@@ -1,4 +1,4 @@
-# A heap poured from a funnel, whose flank is the angle of repose.
+# A heap is poured from a funnel. The slope of its flank is the angle of repose.
 version: 1
 grains:
   source: sphere      # or synthetic, or a folder of scans

@@ -1,4 +1,4 @@
-# Rain falls on a bed of sand in a tank. The grains drink what they can, and the rest seeps down and ponds.
+# Rain falls on a bed of sand in a tank. The grains absorb water until they are saturated, and the rest seeps down and ponds.
 version: 1
 grains: {source: sphere, size: [4 mm, 6 mm]}
 material: {friction: 0.5, rolling_friction: 0.1, restitution: 0.3, young: 1 MPa, saturation: 0.1}

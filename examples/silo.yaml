@@ -1,4 +1,4 @@
-# Grain is poured into the middle of a square silo under BCRE, whose clock is in seconds.
+# Grain is poured into the middle of a square silo under the automaton's BCRE rule, which runs in physical time.
 version: 1
 ca: {rule: bcre, angle: 30 deg, speed: 0.5 m/s, exchange: 5 /s}
 stages:

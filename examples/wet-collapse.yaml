@@ -1,4 +1,4 @@
-# A column of damp sand collapses less than a dry one, and an overwet one flows. Try
+# A column of damp sand collapses less than a dry one, and a very wet one flows. Try
 #   colluvia sweep examples/wet-collapse.yaml --vary material.water_content=0,0.01,0.25 --engines dem --seeds 3
 version: 1
 grains:

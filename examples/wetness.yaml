@@ -1,5 +1,5 @@
-# Hudák's second scene: water spreads from the soaked middle of a dry column, and holds what it has reached
-# when the cylinder goes. The diffusivity is far above a real sand's, so that it takes a moment.
+# Hudák's second scene: water spreads from the soaked middle of a dry column, and the part that it has wetted
+# holds together when the cylinder is removed. The diffusivity is far above a real sand's, to keep the run short.
 version: 1
 grains: {source: sphere, size: [1.8 mm, 2.2 mm]}
 material: {friction: 0.5, rolling_friction: 0.2, restitution: 0.3, young: 1 MPa, diffusivity: 20 mm2/s}

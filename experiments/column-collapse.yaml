@@ -1,8 +1,8 @@
-# A cylinder is filled and taken away.
+# A cylinder is filled with grains and then removed.
 column-collapse:
   parameters:
-    # Rounded, so that 30 mm grains get the very cylinder that "120 mm" gives. A cylinder that vanishes at once
-    # only sets a specimen's volume, while one that stays must clear every corner.
+    # The radius is rounded so that 30 mm grains get exactly "120 mm". Round a given specimen, a cylinder that vanishes
+    # at once only defines the volume, but one that stays or is lifted must clear every corner of the grains.
     radius: >-
       if(poured, round(1e9 * max(4 * size, if(count is none or size_coarse == size, 2 * reach, narrowed))) / 1e9,
       fitting)
@@ -14,17 +14,17 @@ column-collapse:
     budget: none
   where:
     poured: specimen.file is none
-    # The largest grains of a graded soil widen the cylinder. The column keeps the proportions of 532 equal
-    # grains in a radius of 4 sizes: by more grains, or else by a narrower cylinder, down to the 1.2 reaches
-    # that a pour needs.
+    # The largest grains of a graded soil widen the cylinder. The column keeps the aspect ratio of 532 equal
+    # grains in a radius of 4 sizes. It does so with more grains or, if the count is given, with a narrower cylinder,
+    # down to the radius of 1.2 * reach that a pour needs.
     narrowed: max(1.201 * reach, min(2 * reach, 4 * (count * grain_volume / (532 * pi / 6))^(1 / 3)))
     coarseness: max(1, pi / 6 * size_coarse^3 / grain_volume)
     fitting: if(release is instant, specimen.own_radius, specimen.own_clearance)
-    # A cylinder of another radius stays on the z axis if it holds the specimen there.
+    # The cylinder moves to the specimen's own axis, unless its radius was given and holds the specimen on the z axis.
     moved: >-
       if(poured or abs(specimen.x) + abs(specimen.y) == 0, false,
       abs(radius - fitting) < 1e-6 * radius or radius <= specimen.centres)
-    # A specimen that starts in the air is lower than its `level`.
+    # `level` is measured from z = 0, so it overstates the height of a specimen that starts in the air.
     standing: if(specimen.z > 0, tall, level)
     area: pi * radius^2
     total: if(poured, if(height is none, count, round(height * experiment.packing * area / grain_volume)), specimen.count)
@@ -44,7 +44,7 @@ column-collapse:
         else: >-
           {total} grains of this grading make no column in a cylinder that clears the longest, {2 * reach in mm};
           an aspect ratio of 1 takes a grains.count of {round(total / aspect)}
-    # A rough floor reaches half as far again as the longest run-out of the laboratory laws.
+    # A rough floor extends to 1.5 times the longest run-out that the laboratory's scaling laws predict.
     - ground: {radius: radius * (1 + 1.5 * runout) + 3 * size}
     - cylinder:
         name: cylinder

@@ -1,4 +1,4 @@
-# A drum turns about a level axis. Its dynamic angle is that of the line from the axis to the bed's centre of
+# A drum turns about a horizontal axis. Its dynamic angle is that of the line from the axis to the bed's centre of
 # mass, which is the slope of a flat surface. The barrel is of the floor's material, and the ends are side walls.
 drum:
   parameters:

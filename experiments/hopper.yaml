@@ -11,10 +11,10 @@ hopper:
   where:
     total: if(count is none, round(height * experiment.packing * pi * radius^2 / grain_volume), count)
     tall: total * grain_volume / (experiment.packing * pi * radius^2)
-    # Spheres start as a loose cloud, which is quickest. One of other shapes would be far too tall.
+    # Spheres start as a loose cloud, which is quickest. Other shapes are poured, since their cloud would be far too tall.
     poured: reach > 0.51 * size_max or pour_time is not none
     cloud: total * grain_volume / (0.35 * pi * radius^2) + 4 * reach
-    # Beverloo's law, without its coefficient, and the wait that it gives reason for.
+    # Beverloo's law without its coefficient, and from it the longest time to wait for the hopper to drain.
     flow: sqrt(gravity) * (opening - 1.4 * size)^2.5
     longest: if(budget is none, 3 * pi * radius^2 * fall / flow + 30 * sqrt(size / gravity), budget)
   stages:

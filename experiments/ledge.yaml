@@ -1,4 +1,4 @@
-# A box is filled and its front wall taken away. What stays on the ledge stands at the drained angle of repose.
+# A box is filled and its front wall taken away. The grains that stay on the ledge are left at the drained angle of repose.
 ledge:
   parameters:
     length: max(16 * size, 4 * reach)

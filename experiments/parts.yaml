@@ -1,7 +1,7 @@
 # Definitions that the named experiments share. Any scenario may use them.
 
-# The plane z = 0. With floor.rough it lies 0.3 sizes lower, so that a grain that nests among the fixed ones
-# stands at 0, and those cover a disc about the origin or a strip from x = 0.
+# The floor, at z = 0. With floor.rough the plane lies 0.3 sizes lower, so that a grain that nests among the fixed
+# grains stands on z = 0. The fixed grains cover a disc about the origin, or a strip that starts at x = 0.
 ground:
   parameters:
     radius: none
@@ -25,7 +25,7 @@ channel:
     - plane: {name: left, at: [0, width / 2, 0], facing: -y, material: sides}
     - plane: {name: right, at: [0, -width / 2, 0], facing: y, material: sides}
 
-# Takes a wall away, and lets the grains fall.
+# Removes or lifts a wall, and runs until the grains rest or for a given duration.
 collapse:
   parameters:
     wall: none

@@ -10,7 +10,7 @@ planar-collapse:
     duration: none
     budget: none
   where:
-    # The largest grains of a graded soil lengthen the base, but no further than a given count stands as high.
+    # The largest grains of a graded soil lengthen the base, but a given count must still make a column as high as it is long.
     shortened: if(count is none, false, size_coarse > size)
     square: sqrt(count * grain_volume / (0.55 * width))
     area: length * width
@@ -23,7 +23,7 @@ planar-collapse:
     - channel: {width: width, sides: side_wall}
     - plane: {name: gate, at: [length, 0, 0], facing: -x}
       when: not lifted
-    # A plane has no lower edge to lift.
+    # A gate that is lifted must be a plate, because a plane has no lower edge.
     - plate: {name: gate, at: [length, -width, -size], along: [0, 2 * width, 0], across: [0, 0, 4 * tall + 100 * size_max]}
       when: lifted
     - pour: {at: [length / 2, 0, 0], length: length, width: width, height: height, count: count, over: pour_time}

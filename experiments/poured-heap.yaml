@@ -1,4 +1,4 @@
-# Grains run from a funnel that is kept just above the heap. Its flank is the angle of repose.
+# Grains run from a funnel that is kept just above the heap. The slope of the heap's flank is the angle of repose.
 poured-heap:
   parameters:
     count: min(round(2000 * max(1, pi / 6 * size_coarse^3 / grain_volume)), 20000)
@@ -6,7 +6,7 @@ poured-heap:
     pour_time: none
     budget: none
   where:
-    # The foot of a cone of 15 degrees that holds them.
+    # The base radius of a cone with a slope of 15 degrees that holds all the grains.
     foot: (3 * count * grain_volume / (experiment.packing * pi * tan(15 deg)))^(1 / 3)
   stages:
     - title: Heap of {count} grains of {size in mm}, poured from a funnel of {opening in mm}

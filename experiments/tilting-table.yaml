@@ -1,4 +1,4 @@
-# A level bed in a tray is tilted slowly. It has given way once its centre of mass has moved half a grain.
+# A level bed in a tray is tilted slowly. The bed has failed once its centre of mass has moved half a grain size.
 tilting-table:
   parameters:
     length: max(30 * size_coarse, 4 * reach)
