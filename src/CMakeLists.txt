@@ -23,13 +23,14 @@ clv_room(scenario scenario clv_engines clv_io PkgConfig::YAML)
 clv_room(record record clv_engine clv_measure)
 clv_room(run run clv_engines clv_record)
 
-clv_room(study study clv_run clv_scenario clv_io)
 clv_room(report report clv_engines clv_io clv_measure PkgConfig::PNG)
 include(../cmake/Embed.cmake)
 
-clv_room(verify verify clv_study clv_report)
+clv_room(study study clv_run clv_scenario clv_io clv_report)
 
-clv_room(api api clv_study clv_report clv_verify)
+clv_room(verify verify clv_study)
+
+clv_room(api api clv_study clv_verify)
 # tools/check-abi reads the types of the exported functions from this.
 target_compile_options(clv_api PRIVATE -g)
 

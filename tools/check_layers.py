@@ -15,7 +15,8 @@ LAYERS = [
     ["engines", "record"],
     ["scenario"],
     ["run"],
-    ["study", "report"],
+    ["report"],
+    ["study"],
     ["verify"],
     ["api"],
 ]

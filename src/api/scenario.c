@@ -4,11 +4,11 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "api/results.h"
 #include "base/memory.h"
 #include "base/number.h"
 #include "io/specimen_table.h"
 #include "scenario/reader.h"
+#include "study/results.h"
 
 static bool wrap(clv_settings *settings, clv_scenario **scenario, clv_error *error) {
     *scenario = settings ? clv_duplicate(&(clv_scenario){settings}, 1, sizeof **scenario, error) : NULL;

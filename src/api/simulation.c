@@ -1,13 +1,13 @@
 /* Makes a simulation, and answers questions about it. */
 #include "api/simulation.h"
 
-#include "api/choices.h"
-#include "api/results.h"
 #include "api/scenario.h"
 #include "base/memory.h"
 #include "io/observation_json.h"
 #include "io/results_json.h"
 #include "scenario/build.h"
+#include "study/choices.h"
+#include "study/results.h"
 
 static bool build_model(clv_simulation *simulation, const clv_scenario *scenario, const clv_options *options,
                         const clv_progress *progress, clv_error *error) {
@@ -32,7 +32,7 @@ static bool plan(clv_simulation *simulation, const clv_options *options, const c
     if (!clv_study_plan(simulation->model, &chosen, progress, &simulation->study, &simulation->plan, error)) {
         return false;
     }
-    simulation->study.jobs[0].run.threads = chosen.threads;
+    simulation->study.jobs[0].spec.threads = chosen.threads;
     clv_options_warn(options, &simulation->plan.warnings, NULL);
     return true;
 }
@@ -44,7 +44,7 @@ static bool start(clv_simulation *simulation, const clv_scenario *scenario, clv_
         (!options->values[CLV_OPTION_ENGINES].given && !clv_options_put(options, "engines", "auto", error)) ||
         !build_model(simulation, scenario, options, &progress, error) ||
         !plan(simulation, options, &progress, error) ||
-        !clv_stepper_begin(&simulation->study.jobs[0].run, &simulation->stepper, error)) {
+        !clv_stepper_begin(&simulation->study.jobs[0].spec, &simulation->stepper, error)) {
         return false;
     }
     clv_simulation_pause(simulation);

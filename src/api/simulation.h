@@ -1,9 +1,10 @@
 /* A simulation behind its handle. */
 #pragma once
 
-#include "api/options.h"
+#include "api/call.h"
 #include "run/readings.h"
 #include "run/stepper.h"
+#include "study/options.h"
 #include "study/study.h"
 
 typedef struct clv_watcher {

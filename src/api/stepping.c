@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "scenario/stages/expand.h"
 
-typedef enum aim { RELEASE, STEPS, END, WORK_DONE } aim;
+typedef enum destination { RELEASE, STEPS, END, WORK_DONE } destination;
 
 void clv_simulation_pause(clv_simulation *simulation) {
     clv_options_warn(simulation->listeners, &simulation->stepper.result.warnings, &simulation->warnings_told);
@@ -48,7 +48,7 @@ static bool report(const clv_simulation *simulation, clv_error *error) {
                                is_in_stage ? run->fraction : -1, error);
 }
 
-static bool has_arrived(const clv_stepper *stepper, aim goal, size_t last_step) {
+static bool has_arrived(const clv_stepper *stepper, destination goal, size_t last_step) {
     switch (goal) {
     case RELEASE:
         return stepper->run.state.recording;
@@ -59,7 +59,7 @@ static bool has_arrived(const clv_stepper *stepper, aim goal, size_t last_step) 
     }
 }
 
-static bool go(clv_simulation *simulation, aim goal, uint64_t steps, clv_error *error) {
+static bool go(clv_simulation *simulation, destination goal, uint64_t steps, clv_error *error) {
     clv_stepper *stepper = &simulation->stepper;
     const size_t last_step = steps_from_now(simulation, steps);
     const bool had_ended = stepper->has_ended;
@@ -93,7 +93,7 @@ static bool check_has_steps(const clv_simulation *simulation, clv_error *error) 
                       "the stages have ended; give the scenario a longer `run` or experiment.duration");
 }
 
-static clv_status drive(clv_simulation *simulation, aim goal, uint64_t steps) {
+static clv_status drive(clv_simulation *simulation, destination goal, uint64_t steps) {
     clv_call call;
     clv_call_begin(&call);
     return clv_call_end(&call,

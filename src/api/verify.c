@@ -1,8 +1,9 @@
 /* clv_verify: from the names of cases to their findings, and from those to the texts and the folder. */
 #include "verify/verify.h"
 
-#include "api/delivery.h"
-#include "api/results.h"
+#include "api/call.h"
+#include "study/install.h"
+#include "study/results.h"
 
 static const char *const output_names[] = {"verify.json", "verify.csv", "figures/", NULL};
 
@@ -23,8 +24,8 @@ static bool save(work *job, clv_text *texts, clv_error *error) {
     }
     ok = ok && clv_write_file_in(folder, "verify.csv", &texts[CLV_FORMAT_CSV], error) &&
          clv_write_file_in(folder, "verify.json", &texts[CLV_FORMAT_JSON], error) &&
-         clv_deliver(&job->output, &(clv_delivery){.part = CLV_PART_VERIFY, .index = "verify.json"},
-                     job->options, error);
+         clv_install_output(&job->output, &(clv_delivery){.part = CLV_PART_VERIFY, .index = "verify.json"},
+                            job->options, error);
     if (ok) {
         clv_text_printf(&texts[CLV_FORMAT_TEXT], "\nWritten to %s: verify.json, verify.csv, figures\n",
                         job->output.folder.string);
@@ -48,7 +49,7 @@ static bool present(work *job, const char *failure, clv_results **results, clv_e
 static bool run(work *job, clv_results **results, clv_error *error) {
     const clv_options *options = job->options;
     if (!clv_output_open(options->values[CLV_OPTION_OUT].text, &job->output, error) ||
-        !clv_check_deliverable(&job->output, output_names, CLV_PART_VERIFY, options, error)) {
+        !clv_check_installable(&job->output, output_names, CLV_PART_VERIFY, options, error)) {
         return false;
     }
     const clv_progress progress = clv_options_progress(options);

@@ -69,8 +69,8 @@ void clv_note_ignored_keys(const clv_settings *settings, clv_engine_id engine, c
     clv_text_free(&list);
 }
 
-/* Without this, a finer stand-in that no engine runs would pass for a converged one. */
-static void note_idle_resolutions(const clv_study *study, clv_notes *notes) {
+/* Without this, a finer shape representation that no engine runs would pass for a converged one. */
+static void note_unused_resolutions(const clv_study *study, clv_notes *notes) {
     clv_shape *const *shapes = study->shapes;
     const struct {
         clv_key key;
@@ -92,7 +92,7 @@ static void note_idle_resolutions(const clv_study *study, clv_notes *notes) {
 }
 
 /* Only the automaton, when it runs alone, makes a column of a count at that packing. */
-static void note_idle_packing(const clv_study *study, clv_notes *warnings) {
+static void note_unused_packing(const clv_study *study, clv_notes *warnings) {
     const clv_model *model = study->model;
     bool sets_bulk =
         !clv_any_has_grains(study->options.engines) && clv_network_last(&model->network, CLV_STAGE_POUR);
@@ -135,7 +135,7 @@ void clv_note_plan(const clv_study *study, clv_comparison *comparison) {
     clv_copy_notes(&study->model->warnings, &comparison->warnings);
     clv_copy_notes(&study->model->notes, &comparison->notes);
     note_shapes(study, &comparison->notes);
-    note_idle_packing(study, &comparison->warnings);
+    note_unused_packing(study, &comparison->warnings);
     for (clv_shape_kind kind = 0; kind < CLV_SHAPE_KIND_COUNT; kind++) {
         note_poor_fits(study, kind, &comparison->warnings);
     }
@@ -146,7 +146,7 @@ void clv_note_plan(const clv_study *study, clv_comparison *comparison) {
         }
     }
     if (clv_any_has_grains(study->options.engines)) {
-        note_idle_resolutions(study, &comparison->notes);
+        note_unused_resolutions(study, &comparison->notes);
         if (clv_network_last(&study->model->network, CLV_STAGE_ROUGHEN)) {
             note_capped_floor(study->model, &comparison->warnings);
         }

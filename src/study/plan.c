@@ -1,9 +1,8 @@
-/* Lists a study's runs. */
+/* Lists and checks a study's runs, or explains what each engine would make of them. */
 #include "study/study.h"
 
 #include "base/memory.h"
 #include "run/support_checks.h"
-#include "study/explain.h"
 #include "study/notes.h"
 
 static bool runs_shape(const clv_study *study, clv_engine_id engine, clv_shape_kind kind) {
@@ -34,14 +33,14 @@ static void add_jobs(clv_study *study, clv_engine_id engine, const clv_shape *sh
     const clv_model *model = study->model;
     for (size_t i = 0; i < study->options.seeds; i++) {
         study->jobs[study->job_count++] = (clv_study_job){
-            .run = {.model = model,
-                    .engine = engine,
-                    .shapes = shapes,
-                    .seed = model->seed + i,
-                    .refinement = refinement,
-                    .threads = 1,
-                    .input_angle_deg = model->input_angle_deg},
-            .wave = shapes ? CLV_WAVE_POURED : CLV_WAVE_BULK,
+            .spec = {.model = model,
+                     .engine = engine,
+                     .shapes = shapes,
+                     .seed = model->seed + i,
+                     .refinement = refinement,
+                     .threads = 1,
+                     .input_angle_deg = model->input_angle_deg},
+            .phase = shapes ? CLV_PHASE_POURED : CLV_PHASE_BULK,
         };
     }
 }
@@ -69,17 +68,18 @@ static void list_jobs(clv_study *study, clv_refinement refinement) {
 static void share_columns(clv_study *study) {
     clv_study_job *end = study->jobs + study->job_count;
     bool can_share = clv_network_settling(&study->model->network) != NULL;
-    for (clv_study_job *donor = study->jobs; donor < end && can_share; donor++) {
-        if (!donor->run.shapes || clv_case_engine(&donor->run)->can.rigid ||
-            donor->run.refinement != CLV_AS_ASKED) {
+    for (clv_study_job *column_source = study->jobs; column_source < end && can_share; column_source++) {
+        if (!column_source->spec.shapes || clv_case_engine(&column_source->spec)->can.rigid ||
+            column_source->spec.refinement != CLV_AS_ASKED) {
             continue;
         }
         for (clv_study_job *job = study->jobs; job < end; job++) {
-            if (clv_case_engine(&job->run)->can.rigid && !job->donor &&
-                job->run.shapes == donor->run.shapes && job->run.seed == donor->run.seed) {
-                job->donor = donor;
-                job->wave = CLV_WAVE_RELAXED;
-                donor->donates = true;
+            if (clv_case_engine(&job->spec)->can.rigid && !job->column_source &&
+                job->spec.shapes == column_source->spec.shapes &&
+                job->spec.seed == column_source->spec.seed) {
+                job->column_source = column_source;
+                job->phase = CLV_PHASE_RELAXED;
+                column_source->shares_column = true;
             }
         }
     }
@@ -87,15 +87,15 @@ static void share_columns(clv_study *study) {
 
 static bool check_jobs(const clv_study *study, clv_comparison *comparison, clv_error *error) {
     for (const clv_study_job *job = study->jobs; job < study->jobs + study->job_count; job++) {
-        const clv_engine_type *type = clv_engine_of(job->run.engine);
-        bool awaits_angle = type->can.angle_is_input && isnan(job->run.input_angle_deg);
+        const clv_engine_type *type = clv_engine_of(job->spec.engine);
+        bool awaits_angle = type->can.angle_is_input && isnan(job->spec.input_angle_deg);
         if (awaits_angle && !clv_any_has_grains(study->options.engines)) {
             return clv_refuse_key(study->model->settings, 0, type->angle_key, error,
                                   "'fit' needs a particle engine in the same comparison");
         }
-        bool stands_for_others = job->run.seed == study->model->seed && job->run.refinement == CLV_AS_ASKED;
+        bool stands_for_others = job->spec.seed == study->model->seed && job->spec.refinement == CLV_AS_ASKED;
         if (stands_for_others && !awaits_angle &&
-            !clv_check_case(&job->run, &comparison->notes, &comparison->warnings, NULL, error)) {
+            !clv_check_case(&job->spec, &comparison->notes, &comparison->warnings, NULL, error)) {
             return false;
         }
     }
@@ -118,12 +118,12 @@ static bool fit_shapes_in_use(clv_study *study, const clv_progress *progress, cl
 /* Any input angle will do where it is yet to be fitted. */
 static clv_case typical_case(const clv_study *study, clv_engine_id engine) {
     const clv_model *model = study->model;
-    clv_case run = {.model = model, .engine = engine, .seed = model->seed, .threads = 1};
-    run.input_angle_deg = isnan(model->input_angle_deg) ? 30 : model->input_angle_deg;
-    for (clv_shape_kind kind = 0; !run.shapes && kind < CLV_SHAPE_KIND_COUNT; kind++) {
-        run.shapes = runs_shape(study, engine, kind) ? study->shapes[kind] : NULL;
+    clv_case spec = {.model = model, .engine = engine, .seed = model->seed, .threads = 1};
+    spec.input_angle_deg = isnan(model->input_angle_deg) ? 30 : model->input_angle_deg;
+    for (clv_shape_kind kind = 0; !spec.shapes && kind < CLV_SHAPE_KIND_COUNT; kind++) {
+        spec.shapes = runs_shape(study, engine, kind) ? study->shapes[kind] : NULL;
     }
-    return run;
+    return spec;
 }
 
 static bool refuse_for_all(const clv_notes *reasons, clv_error *error) {
@@ -140,9 +140,9 @@ static bool leave_out_engines(clv_study *study, clv_notes *notes, clv_error *err
     clv_notes reasons = {0}, unwanted = {0};
     bool any_kept = false;
     for (clv_engine_id engine = 0; engine < CLV_ENGINE_COUNT; engine++) {
-        clv_case run = typical_case(study, engine);
+        clv_case spec = typical_case(study, engine);
         clv_error refusal;
-        if (kept.engines[engine] && !clv_check_case(&run, &unwanted, &unwanted, NULL, &refusal) &&
+        if (kept.engines[engine] && !clv_check_case(&spec, &unwanted, &unwanted, NULL, &refusal) &&
             refusal.status == CLV_BAD_INPUT) {
             kept.engines[engine] = false;
             clv_notes_add(&reasons, "The engine %s is left out (%s).", clv_engine_names[engine],
@@ -162,6 +162,45 @@ static bool leave_out_engines(clv_study *study, clv_notes *notes, clv_error *err
     return ok;
 }
 
+static void explain_network(const clv_model *model, clv_text *text) {
+    const clv_network *network = &model->network;
+    clv_text_printf(text, "%s\n\n", clv_text_string(&network->title));
+    for (size_t i = 0; i < network->stage_count; i++) {
+        const clv_stage *stage = &network->stages[i];
+        clv_text_printf(text, "%4zu  %*s%s", i + 1, 2 * stage->depth, "", stage->description);
+        if (stage->line > 0) {
+            clv_text_printf(text, "  (line %zu)", stage->line);
+        }
+        clv_text_printf(text, "\n");
+    }
+    for (size_t i = 0; i < model->warnings.count; i++) {
+        clv_text_printf(text, "%sWarning: %s\n", i == 0 ? "\n" : "", model->warnings.items[i]);
+    }
+}
+
+/* What the case's engine honours, approximates, ignores and refuses. */
+static void explain_engine(const clv_case *spec, clv_text *text) {
+    clv_notes notes = {0};
+    clv_stage_verdicts verdicts = {0};
+    clv_error refusal;
+    clv_run_kind kind = clv_case_kind(spec);
+    clv_text_printf(text, "\n%s\n", clv_run_label(&kind).string);
+    if (!clv_check_case(spec, &notes, &notes, &verdicts, &refusal)) {
+        clv_text_printf(text, "  refuses the scenario: %s\n", refusal.message);
+    } else if (verdicts.refuses) {
+        clv_text_printf(text, "%s  so it cannot run this experiment\n", verdicts.lines.bytes);
+    } else {
+        clv_text_printf(text, "%s  honours every%s stage\n", clv_text_string(&verdicts.lines),
+                        verdicts.lines.length > 0 ? " other" : "");
+        clv_note_ignored_keys(spec->model->settings, spec->engine, &notes);
+        for (size_t i = 0; i < notes.count; i++) {
+            clv_text_printf(text, "  %s\n", notes.items[i]);
+        }
+    }
+    clv_notes_free(&notes);
+    clv_text_free(&verdicts.lines);
+}
+
 bool clv_study_explain(const clv_model *model, int threads, const clv_progress *progress, clv_text *text,
                        clv_error *error) {
     clv_study study = {.model = model, .options.threads = threads};
@@ -169,10 +208,10 @@ bool clv_study_explain(const clv_model *model, int threads, const clv_progress *
         study.options.engines[engine] = true;
     }
     bool ok = fit_shapes_in_use(&study, progress, error);
-    clv_explain_network(model, text);
+    explain_network(model, text);
     for (clv_engine_id engine = 0; ok && engine < CLV_ENGINE_COUNT; engine++) {
-        clv_case run = typical_case(&study, engine);
-        clv_explain_engine(&run, text);
+        clv_case spec = typical_case(&study, engine);
+        explain_engine(&spec, text);
     }
     clv_study_free(&study);
     return ok && clv_text_check(text, error);

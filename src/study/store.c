@@ -1,3 +1,16 @@
+/* The store lets work outlive its process. It has no index: a run's state is which of its files exist.
+ *
+ *     NAME.newest.clv, NAME.older.clv   the last two checkpoints of a run under way
+ *     NAME.result.clv                   a finished run, which replaces them
+ *     HASH.prepared.clv                 a specimen at release, for all runs with that preparation
+ *
+ * Each file is written under another name and then renamed, so a kill leaves the old file or the new one. A
+ * run restarts from the first sound one of its newest checkpoint, its older one and its preparation. A
+ * damaged file costs only the work that it held. Workers on other nodes need no lock, as each run has names
+ * of its own.
+ *
+ * The folder is the user's too. Each archive names its owner inside, and a file that is no archive, or is a
+ * renamed copy of one, is not cleared away. */
 #include "study/store.h"
 
 #include <inttypes.h>
@@ -20,12 +33,12 @@
 #define RESULT ".result.clv"
 #define PREPARED ".prepared.clv"
 
-typedef struct shelf_file {
+typedef struct store_file {
     char string[CLV_PATH_SIZE + 160];
-} shelf_file;
+} store_file;
 
-static shelf_file file_of(const clv_store *store, const char *name, const char *ending) {
-    shelf_file file;
+static store_file file_of(const clv_store *store, const char *name, const char *ending) {
+    store_file file;
     snprintf(file.string, sizeof file.string, "%s/%.128s%s", store->folder.string, name, ending);
     return file;
 }
@@ -34,11 +47,11 @@ bool clv_store_locate(const char *output_folder, clv_store *store, clv_error *er
     return clv_join_path(output_folder, CLV_STORE_FOLDER, &store->folder, error);
 }
 
-static clv_entry entry_of(const shelf_file *file) {
+static clv_entry entry_of(const store_file *file) {
     return clv_entry_at(clv_parent_path(file->string).string, clv_base_name(file->string));
 }
 
-static bool check_is_ours(const shelf_file *file, clv_error *error) {
+static bool check_is_ours(const store_file *file, clv_error *error) {
     clv_entry entry = entry_of(file);
     return entry.kind == CLV_ENTRY_ABSENT ||
            (entry.kind == CLV_ENTRY_FILE && clv_resembles_archive(file->string)) ||
@@ -49,14 +62,14 @@ static bool check_is_ours(const shelf_file *file, clv_error *error) {
                file->string, clv_entry_noun(&entry));
 }
 
-static void remove_if_ours(shelf_file file) {
+static void remove_if_ours(store_file file) {
     if (check_is_ours(&file, &(clv_error){0})) {
         unlink(file.string);
     }
 }
 
 bool clv_store_check_file(const clv_store *store, const char *name, clv_error *error) {
-    shelf_file file = file_of(store, name, "");
+    store_file file = file_of(store, name, "");
     return check_is_ours(&file, error);
 }
 
@@ -117,7 +130,7 @@ static owner archive_owner(clv_archive *archive, const char *name) {
 }
 
 /* A checkpoint that the user has kept under another name still has its own inside. */
-static bool is_renamed_copy(const shelf_file *file, const char *name) {
+static bool is_renamed_copy(const store_file *file, const char *name) {
     clv_archive archive;
     bool is_copy = false;
     if (clv_archive_read(file->string, &archive, &(clv_error){0})) {
@@ -132,7 +145,7 @@ static void remove_all(const clv_store *store, const char *ending) {
     clv_notes names = {0};
     (void)list_runs(store, ending, &names, &(clv_error){0});
     for (size_t i = 0; i < names.count; i++) {
-        shelf_file file = file_of(store, names.items[i], ending);
+        store_file file = file_of(store, names.items[i], ending);
         if (!is_renamed_copy(&file, names.items[i])) {
             remove_if_ours(file);
         }
@@ -174,7 +187,7 @@ static void check_finished(clv_archive *archive, const char *name, clv_notes *wa
 static bool write_owned(const clv_store *store, const char *name, const char *ending, clv_archive *archive,
                         clv_error *error) {
     archive_owner(archive, name);
-    shelf_file file = file_of(store, name, ending);
+    store_file file = file_of(store, name, ending);
     bool ok = check_is_ours(&file, error) && clv_archive_write(archive, file.string, error);
     clv_sync_folder(store->folder.string);
     return ok;
@@ -182,7 +195,7 @@ static bool write_owned(const clv_store *store, const char *name, const char *en
 
 /* A damaged file is removed, so that it can never push a sound one out. `archive->loading` tells whether
  * there was a sound one. A file that cannot be read at all may be sound, and is a failure. */
-static bool read_if_sound(const shelf_file *file, clv_archive *archive, clv_notes *warnings,
+static bool read_if_sound(const store_file *file, clv_archive *archive, clv_notes *warnings,
                           clv_error *error) {
     clv_text bytes;
     clv_error damage;
@@ -204,40 +217,40 @@ static bool read_if_sound(const shelf_file *file, clv_archive *archive, clv_note
 }
 
 typedef struct stored_run {
-    clv_shelf *shelf;
+    clv_store_slot *slot;
     char preparation[32]; /* its name; empty where it is not shared */
     clv_archive start;
-    shelf_file start_file;
+    store_file start_file;
     clv_notes warnings;
 } stored_run;
 
-static bool check_checkpoints(const clv_shelf *shelf, clv_error *error) {
-    shelf_file newest = file_of(shelf->store, shelf->name, NEWEST),
-               older = file_of(shelf->store, shelf->name, OLDER);
+static bool check_checkpoints(const clv_store_slot *slot, clv_error *error) {
+    store_file newest = file_of(slot->store, slot->name, NEWEST),
+               older = file_of(slot->store, slot->name, OLDER);
     return check_is_ours(&newest, error) && check_is_ours(&older, error);
 }
 
 static bool keep(void *context, clv_occasion occasion, clv_archive *checkpoint, clv_error *error) {
     const stored_run *stored = context;
-    clv_shelf *shelf = stored->shelf;
+    clv_store_slot *slot = stored->slot;
     if (occasion == CLV_PREPARED) {
-        shelf->at_fault = !write_owned(shelf->store, stored->preparation, PREPARED, checkpoint, error);
-    } else if (!check_checkpoints(shelf, error)) {
-        shelf->at_fault = true;
+        slot->at_fault = !write_owned(slot->store, stored->preparation, PREPARED, checkpoint, error);
+    } else if (!check_checkpoints(slot, error)) {
+        slot->at_fault = true;
     } else {
-        (void)rename(file_of(shelf->store, shelf->name, NEWEST).string,
-                     file_of(shelf->store, shelf->name, OLDER).string);
-        shelf->at_fault = !write_owned(shelf->store, shelf->name, NEWEST, checkpoint, error);
+        (void)rename(file_of(slot->store, slot->name, NEWEST).string,
+                     file_of(slot->store, slot->name, OLDER).string);
+        slot->at_fault = !write_owned(slot->store, slot->name, NEWEST, checkpoint, error);
     }
-    return !shelf->at_fault;
+    return !slot->at_fault;
 }
 
 static bool find_start(stored_run *stored, clv_error *error) {
-    const clv_shelf *shelf = stored->shelf;
-    const char *const names[] = {shelf->name, shelf->name, stored->preparation};
+    const clv_store_slot *slot = stored->slot;
+    const char *const names[] = {slot->name, slot->name, stored->preparation};
     const char *const endings[] = {NEWEST, OLDER, PREPARED};
     for (size_t i = 0; i < CLV_COUNT_OF(names) && names[i][0] && !stored->start.loading; i++) {
-        stored->start_file = file_of(shelf->store, names[i], endings[i]);
+        stored->start_file = file_of(slot->store, names[i], endings[i]);
         if (!read_if_sound(&stored->start_file, &stored->start, &stored->warnings, error)) {
             return false;
         }
@@ -248,9 +261,9 @@ static bool find_start(stored_run *stored, clv_error *error) {
     return true;
 }
 
-static bool name_preparation(stored_run *stored, const clv_case *run, clv_error *error) {
+static bool name_preparation(stored_run *stored, const clv_case *spec, clv_error *error) {
     uint64_t hash = 0;
-    if (stored->shelf->shares_preparation && !clv_hash_preparation(run, &hash, error)) {
+    if (stored->slot->shares_preparation && !clv_hash_preparation(spec, &hash, error)) {
         return false;
     }
     if (hash != 0) {
@@ -259,39 +272,39 @@ static bool name_preparation(stored_run *stored, const clv_case *run, clv_error 
     return true;
 }
 
-static bool run_from_start(stored_run *stored, clv_case run, const clv_progress *progress,
+static bool run_from_start(stored_run *stored, clv_case spec, const clv_progress *progress,
                            clv_run_result *result, clv_settled *settled, clv_error *error) {
-    const clv_value *every = clv_setting(run.model->settings, CLV_KEY_CHECKPOINT_EVERY);
-    run.keeper = &(clv_keeper){
+    const clv_value *every = clv_setting(spec.model->settings, CLV_KEY_CHECKPOINT_EVERY);
+    spec.keeper = &(clv_keeper){
         .start_from = stored->start.loading ? &stored->start : NULL,
         .every_s = every->word == CLV_NOT_A_WORD ? every->number : INFINITY,
         .wants_prepared =
             stored->preparation[0] &&
-            !clv_path_exists(file_of(stored->shelf->store, stored->preparation, PREPARED).string),
+            !clv_path_exists(file_of(stored->slot->store, stored->preparation, PREPARED).string),
         .keep = keep,
         .context = stored,
     };
-    if (stored->start.loading && !clv_resumes_exactly(&run)) {
+    if (stored->start.loading && !clv_resumes_exactly(&spec)) {
         clv_notes_add(&stored->warnings,
                       "Bullet's stock solver does not resume compounds exactly, so this run "
                       "differs from an unbroken one, by less than another seed would");
     }
-    if (clv_run_case(&run, progress, result, settled, error)) {
+    if (clv_run_case(&spec, progress, result, settled, error)) {
         return true;
     }
     if (stored->start.failed) {
-        stored->shelf->at_fault = true;
+        stored->slot->at_fault = true;
         clv_error_prefix(error, "%s: ", stored->start_file.string);
     }
     return false;
 }
 
-bool clv_shelf_run(clv_shelf *shelf, const clv_case *run, const clv_progress *progress,
-                   clv_run_result *result, clv_settled *settled, clv_error *error) {
-    stored_run stored = {.shelf = shelf};
-    bool ok = name_preparation(&stored, run, error);
-    shelf->at_fault = ok && !(check_checkpoints(shelf, error) && find_start(&stored, error));
-    ok = ok && !shelf->at_fault && run_from_start(&stored, *run, progress, result, settled, error);
+bool clv_slot_run(clv_store_slot *slot, const clv_case *spec, const clv_progress *progress,
+                  clv_run_result *result, clv_settled *settled, clv_error *error) {
+    stored_run stored = {.slot = slot};
+    bool ok = name_preparation(&stored, spec, error);
+    slot->at_fault = ok && !(check_checkpoints(slot, error) && find_start(&stored, error));
+    ok = ok && !slot->at_fault && run_from_start(&stored, *spec, progress, result, settled, error);
     if (ok) {
         clv_copy_notes(&stored.warnings, &result->warnings);
     }
@@ -308,25 +321,26 @@ static bool archive_outcome(clv_archive *archive, clv_run_result *result, clv_se
     return !archive->failed;
 }
 
-bool clv_shelf_put(const clv_shelf *shelf, clv_run_result *result, clv_settled *settled, clv_error *error) {
+bool clv_slot_put(const clv_store_slot *slot, clv_run_result *result, clv_settled *settled,
+                  clv_error *error) {
     clv_archive archive = {0};
     archive_outcome(&archive, result, settled);
-    bool ok = write_owned(shelf->store, shelf->name, RESULT, &archive, error);
+    bool ok = write_owned(slot->store, slot->name, RESULT, &archive, error);
     clv_archive_free(&archive);
     if (ok) {
-        remove_if_ours(file_of(shelf->store, shelf->name, OLDER));
-        remove_if_ours(file_of(shelf->store, shelf->name, NEWEST));
+        remove_if_ours(file_of(slot->store, slot->name, OLDER));
+        remove_if_ours(file_of(slot->store, slot->name, NEWEST));
     }
     return ok;
 }
 
-bool clv_shelf_get(const clv_shelf *shelf, clv_run_result *result, clv_settled *settled, bool *done,
-                   clv_notes *warnings, clv_error *error) {
-    shelf_file file = file_of(shelf->store, shelf->name, RESULT);
+bool clv_slot_get(const clv_store_slot *slot, clv_run_result *result, clv_settled *settled, bool *done,
+                  clv_notes *warnings, clv_error *error) {
+    store_file file = file_of(slot->store, slot->name, RESULT);
     clv_archive archive;
     bool ok = read_if_sound(&file, &archive, warnings, error);
     if (archive.loading) {
-        check_finished(&archive, shelf->name, warnings);
+        check_finished(&archive, slot->name, warnings);
         archive_outcome(&archive, result, settled);
         ok = clv_archive_check(&archive, error) || clv_fail_at(error, "%s: ", file.string);
     }

@@ -30,21 +30,21 @@ bool clv_store_list_done(const clv_store *store, clv_notes *names, clv_error *er
 
 void clv_store_forget_preparations(const clv_store *store);
 
-/* One run's files. */
-typedef struct clv_shelf {
+/* The place of one run in the store: its checkpoints, or its result. */
+typedef struct clv_store_slot {
     const clv_store *store;
     const char *name;
     bool shares_preparation; /* other runs may have the same */
     bool at_fault;           /* set where a failure was the store's, and not the run's */
-} clv_shelf;
+} clv_store_slot;
 
 /* As clv_run_case, from the newest sound checkpoint, and with further ones as the scenario asks. */
-bool clv_shelf_run(clv_shelf *shelf, const clv_case *run, const clv_progress *progress,
-                   clv_run_result *result, clv_settled *settled, clv_error *error);
+bool clv_slot_run(clv_store_slot *slot, const clv_case *spec, const clv_progress *progress,
+                  clv_run_result *result, clv_settled *settled, clv_error *error);
 
 /* Stores a finished run in place of its checkpoints. `settled` may be NULL. */
-bool clv_shelf_put(const clv_shelf *shelf, clv_run_result *result, clv_settled *settled, clv_error *error);
+bool clv_slot_put(const clv_store_slot *slot, clv_run_result *result, clv_settled *settled, clv_error *error);
 
 /* Fills a blank result where the run is done. A damaged file gives a warning, and counts as none. */
-bool clv_shelf_get(const clv_shelf *shelf, clv_run_result *result, clv_settled *settled, bool *done,
-                   clv_notes *warnings, clv_error *error);
+bool clv_slot_get(const clv_store_slot *slot, clv_run_result *result, clv_settled *settled, bool *done,
+                  clv_notes *warnings, clv_error *error);

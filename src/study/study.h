@@ -17,14 +17,19 @@ typedef struct clv_study_options {
 
 typedef struct clv_study_job clv_study_job;
 
-/* Runs of one wave depend on earlier waves only. */
-typedef enum clv_wave { CLV_WAVE_POURED, CLV_WAVE_RELAXED, CLV_WAVE_BULK, CLV_WAVE_COUNT } clv_wave;
+/* Runs of one phase depend on earlier waves only. */
+typedef enum clv_study_phase {
+    CLV_PHASE_POURED,
+    CLV_PHASE_RELAXED,
+    CLV_PHASE_BULK,
+    CLV_PHASE_COUNT
+} clv_study_phase;
 
 struct clv_study_job {
-    clv_case run;
-    clv_wave wave;
-    const clv_study_job *donor; /* whose settled column it starts from, or NULL */
-    bool donates;
+    clv_case spec;
+    clv_study_phase phase;
+    const clv_study_job *column_source; /* whose settled column it starts from, or NULL */
+    bool shares_column;
     clv_settled settled;
     bool done;
     clv_run_result result;
@@ -53,4 +58,4 @@ bool clv_study_run(clv_study *study, const clv_progress *progress, clv_compariso
 void clv_study_free(clv_study *study);
 
 /* Where the files of a run go, from the output folder. */
-clv_label clv_run_folder(const clv_case *run);
+clv_label clv_run_folder(const clv_case *spec);

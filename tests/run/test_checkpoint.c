@@ -70,8 +70,8 @@ static void assert_resumes(clv_engine_id engine, const char *yaml) {
     clv_comparison plan = {0};
     clv_run_result unbroken, broken;
     assert_succeeds(clv_study_plan(model, &options, NULL, &study, &plan, &error) &&
-                    clv_run_case(&study.jobs[0].run, NULL, &unbroken, NULL, &error));
-    assert_true(run_in_legs(study.jobs[0].run, &broken) > 4);
+                    clv_run_case(&study.jobs[0].spec, NULL, &unbroken, NULL, &error));
+    assert_true(run_in_legs(study.jobs[0].spec, &broken) > 4);
     assert_int_equal(broken.state_hash, unbroken.state_hash);
     clv_text expected = bytes_of(&unbroken), found = bytes_of(&broken);
     assert_int_equal(found.length, expected.length);

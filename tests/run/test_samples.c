@@ -33,7 +33,7 @@ static const clv_case *plan(planned *rain, const char *scenario, clv_engine_id e
     options.engines[engine] = true;
     *rain = (planned){.model = model_of(scenario)};
     assert_succeeds(clv_study_plan(rain->model, &options, NULL, &rain->study, &rain->notes, &error));
-    return &rain->study.jobs[0].run;
+    return &rain->study.jobs[0].spec;
 }
 
 static void forget(planned *rain) {

@@ -7,8 +7,8 @@
 
 #include "base/memory.h"
 #include "base/random.h"
-#include "study/search.h"
-#include "study/search_curve.h"
+#include "study/calibrate/curve.h"
+#include "study/calibrate/search.h"
 
 static double linear(double x) {
     return 10 + 17 * x;
@@ -89,14 +89,14 @@ static clv_goal goal_for(const response *made) {
                       .deterministic = made->scatter == 0};
 }
 
-static clv_finding search(const response *made, clv_goal goal, uint64_t seed) {
+static clv_search_result search(const response *made, clv_goal goal, uint64_t seed) {
     bench b = {.response = made, .seed = seed};
-    clv_finding finding;
-    assert_succeeds(clv_search(&goal, run_made, &b, &finding, &error));
-    assert_int_equal(finding.runs, b.runs);
+    clv_search_result result;
+    assert_succeeds(clv_search(&goal, run_made, &b, &result, &error));
+    assert_int_equal(result.runs, b.runs);
     assert_true(b.runs <= (goal.most_runs ? goal.most_runs : 64));
     assert_true(goal.deterministic || b.least_batch >= 8);
-    return finding;
+    return result;
 }
 
 /* SEARCH_REPEATS=1000 gives the table in docs/calibration.md. */
@@ -111,11 +111,11 @@ typedef struct tally {
 } tally;
 
 /* An open end holds all that lies beyond it. "Out of reach" with no interval is a miss. */
-static void count_finding(tally *t, const clv_finding *finding, const double interval[2], double truth) {
-    bool stated = !isnan(interval[0]) || !isnan(interval[1]) || finding->kind == CLV_OPEN_ENDED;
-    t->kinds[finding->kind] += 1 / (double)repeats();
-    t->runs += (double)finding->runs / (double)repeats();
-    t->stated += stated || finding->kind == CLV_OUT_OF_REACH;
+static void count_finding(tally *t, const clv_search_result *result, const double interval[2], double truth) {
+    bool stated = !isnan(interval[0]) || !isnan(interval[1]) || result->kind == CLV_OPEN_ENDED;
+    t->kinds[result->kind] += 1 / (double)repeats();
+    t->runs += (double)result->runs / (double)repeats();
+    t->stated += stated || result->kind == CLV_OUT_OF_REACH;
     t->covered += stated && !(interval[0] > truth) && !(interval[1] < truth);
 }
 
@@ -128,8 +128,8 @@ static tally try_often(const response *made, double target_ci95, bool one_heap) 
         goal.target_ci95 = target_ci95;
         goal.target +=
             clv_random_normal(&random) * (one_heap ? scatter_at(made, made->truth) : target_ci95 / 1.96);
-        clv_finding finding = search(made, goal, seed);
-        count_finding(&t, &finding, one_heap ? finding.single_heap : finding.interval, made->truth);
+        clv_search_result result = search(made, goal, seed);
+        count_finding(&t, &result, one_heap ? result.single_heap : result.interval, made->truth);
     }
     return t;
 }
@@ -165,9 +165,9 @@ TEST(both_intervals_cover_the_truth) {
         heaps[i] = try_often(&cases[i], 0, true);
         printf("%-20s mean %.1f%%, one heap %.1f%%, %.0f runs;", cases[i].name,
                100 * mean->covered / mean->stated, 100 * heap->covered / heap->stated, mean->runs);
-        for (clv_finding_kind kind = 0; kind <= CLV_NO_FIGURES; kind++) {
+        for (clv_search_verdict kind = 0; kind <= CLV_NO_FIGURES; kind++) {
             if (mean->kinds[kind] > 0) {
-                printf(" %s %.1f%%", clv_finding_word(kind), 100 * mean->kinds[kind]);
+                printf(" %s %.1f%%", clv_search_verdict_word(kind), 100 * mean->kinds[kind]);
             }
         }
         printf("\n");
@@ -200,19 +200,19 @@ TEST(what_determines_nothing_gives_no_value) {
     printf("two crossings: %.1f%%\n", 100 * t.kinds[CLV_SEVERAL_CROSSINGS]);
     assert_below(0.95, t.kinds[CLV_SEVERAL_CROSSINGS]);
     const response broken = {"broken", linear, 0.5, 1, .failures = 1};
-    clv_finding finding = search(&broken, goal_for(&broken), 0);
-    assert_int_equal(finding.kind, CLV_NO_FIGURES);
-    assert_true(isnan(finding.value) && isnan(finding.range_seen[0]));
+    clv_search_result result = search(&broken, goal_for(&broken), 0);
+    assert_int_equal(result.kind, CLV_NO_FIGURES);
+    assert_true(isnan(result.value) && isnan(result.range_seen[0]));
 }
 
 TEST(a_target_out_of_reach_gives_the_range_seen) {
     const response made = {"reach", linear, 2, 0.2, .low = 0.05};
-    clv_finding finding = search(&made, goal_for(&made), 0);
-    assert_int_equal(finding.kind, CLV_OUT_OF_REACH);
-    assert_near(finding.range_seen[0], linear(0.05), 0.5);
-    assert_near(finding.range_seen[1], linear(1), 0.5);
-    assert_near(finding.nearest, 1, 0);
-    assert_true(isnan(finding.value) && finding.runs == 24 && !finding.budget_spent);
+    clv_search_result result = search(&made, goal_for(&made), 0);
+    assert_int_equal(result.kind, CLV_OUT_OF_REACH);
+    assert_near(result.range_seen[0], linear(0.05), 0.5);
+    assert_near(result.range_seen[1], linear(1), 0.5);
+    assert_near(result.nearest, 1, 0);
+    assert_true(isnan(result.value) && result.runs == 24 && !result.budget_spent);
 }
 
 TEST(a_verdict_is_of_the_values_that_gave_figures) {
@@ -220,18 +220,18 @@ TEST(a_verdict_is_of_the_values_that_gave_figures) {
     clv_goal goal = goal_for(&made);
     assert_near(search(&made, goal, 0).value, 0.6, 0.03);
     goal.target = linear(0.1);
-    clv_finding finding = search(&made, goal, 0);
-    assert_int_equal(finding.kind, CLV_OUT_OF_REACH);
-    assert_true(finding.measured[0] >= 0.35 && finding.measured[0] < 0.5 && finding.measured[1] == 1);
+    clv_search_result result = search(&made, goal, 0);
+    assert_int_equal(result.kind, CLV_OUT_OF_REACH);
+    assert_true(result.measured[0] >= 0.35 && result.measured[0] < 0.5 && result.measured[1] == 1);
 }
 
 TEST(a_spent_budget_and_a_failed_confirmation_are_said) {
     clv_goal goal = goal_for(&typical);
     goal.tolerance = 0.001;
-    clv_finding finding = search(&typical, goal, 0);
-    assert_int_equal(finding.kind, CLV_FOUND_WIDE);
-    assert_true(finding.budget_spent && finding.confirmation.agrees && finding.confirmation.count == 8);
-    assert_relative(finding.scatter, 1, 0.4);
+    clv_search_result result = search(&typical, goal, 0);
+    assert_int_equal(result.kind, CLV_FOUND_WIDE);
+    assert_true(result.budget_spent && result.confirmation.agrees && result.confirmation.count == 8);
+    assert_relative(result.scatter, 1, 0.4);
     response drifting = typical;
     drifting.drift = 3;
     assert_int_equal(search(&drifting, goal, 0).kind, CLV_NOT_CONFIRMED);
@@ -242,12 +242,12 @@ TEST(without_scatter_the_crossing_is_bracketed) {
         const response made = {"steps", stepped, i / 50.0, 0, .low = 0};
         clv_goal goal = goal_for(&made);
         goal.tolerance = 0.02;
-        clv_finding finding = search(&made, goal, 0);
-        assert_int_equal(finding.kind, CLV_FOUND);
-        assert_near(finding.value, made.truth, 0.02);
-        assert_true(stepped(finding.interval[0]) < goal.target + 0.1);
-        assert_true(stepped(finding.interval[1]) > goal.target - 0.1);
-        assert_true(finding.runs <= 25 && isnan(finding.single_heap[0]));
+        clv_search_result result = search(&made, goal, 0);
+        assert_int_equal(result.kind, CLV_FOUND);
+        assert_near(result.value, made.truth, 0.02);
+        assert_true(stepped(result.interval[0]) < goal.target + 0.1);
+        assert_true(stepped(result.interval[1]) > goal.target - 0.1);
+        assert_true(result.runs <= 25 && isnan(result.single_heap[0]));
     }
     const response jump = {"jump", jumping, 0.5, 0, .low = 0};
     clv_goal goal = goal_for(&jump);
@@ -258,18 +258,18 @@ TEST(without_scatter_the_crossing_is_bracketed) {
 TEST(a_count_is_tried_at_whole_numbers) {
     const response made = {"count", linear, 37.2, 20, .low = 1};
     clv_goal goal = {.low = 1, .high = 200, .target = linear(37.2), .whole = true};
-    clv_finding finding = search(&made, goal, 0);
-    assert_int_equal(finding.kind, CLV_FOUND);
-    assert_near(finding.value, round(finding.value), 0);
-    assert_near(finding.value, 37.2, 2);
+    clv_search_result result = search(&made, goal, 0);
+    assert_int_equal(result.kind, CLV_FOUND);
+    assert_near(result.value, round(result.value), 0);
+    assert_near(result.value, 37.2, 2);
 }
 
 TEST(the_same_figures_give_the_same_trials) {
     clv_goal goal = goal_for(&typical);
     bench first = {.response = &typical}, second = first;
-    clv_finding finding;
-    assert_succeeds(clv_search(&goal, run_made, &first, &finding, &error));
-    assert_succeeds(clv_search(&goal, run_made, &second, &finding, &error));
+    clv_search_result result;
+    assert_succeeds(clv_search(&goal, run_made, &first, &result, &error));
+    assert_succeeds(clv_search(&goal, run_made, &second, &result, &error));
     assert_near(first.levels, second.levels, 0);
 }
 

@@ -1,4 +1,9 @@
-/* Only jobs, progress and outcomes travel by MPI. Results go through the output folder, which all ranks
+/* Rank 0 runs the command. The library calls work_on_rank from one thread for each rank, and that thread
+ * sends a job to a free rank and waits for its end. Every rank, the first too, does its job in a child
+ * process (worker.c), so that a run that crashes does not end the MPI job. One lock serialises the calls to
+ * MPI.
+ *
+ * Only jobs, progress and outcomes travel by MPI. Results go through the output folder, which all ranks
  * share. Every wait sleeps between probes, since MPI's own would spin on the core that the rank's run needs.
  */
 #include "ranks.h"

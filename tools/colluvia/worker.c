@@ -1,4 +1,9 @@
-/* The child writes lines to a pipe: its progress, and on failure its message. */
+/* The parent starts this same program again with a job, and does not fork, since it has threads. The child
+ * writes lines to a pipe: its progress, and on failure its message. Its exit status is its clv_status. To
+ * stop it, the parent sends SIGTERM, and the child saves a checkpoint first.
+ *
+ * A child that dies without a word gives CLV_BAD_INPUT, which fails that run alone and lets the sweep go on.
+ */
 #include "worker.h"
 
 #include <errno.h>
