@@ -124,7 +124,7 @@ def calibrate(scenario: ScenarioLike = None, *, fit: str, target: Mapping[str, Q
     tolerance: stop once the interval is within this either way
     max_runs: stop after so many; by default 32 times the seeds
 
-    The finding is results["calibration"]. Without a confirmed value it raises RunError, with `results`.
+    The outcome is results["calibration"]. Without a confirmed value it raises RunError, with `results`.
     """
     return _study(library.clv_calibrate, **_renamed({**locals(), "target": _target(target)}, fit="fit_key"))
 

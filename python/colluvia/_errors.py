@@ -22,4 +22,4 @@ class RunError(Error, RuntimeError):
 
 
 class ColluviaWarning(UserWarning):
-    """A doubt about the input or the figures."""
+    """A warning about the input or the results."""

@@ -17,7 +17,7 @@ typedef struct clv_study_options {
 
 typedef struct clv_study_job clv_study_job;
 
-/* Runs of one phase depend on earlier waves only. */
+/* Runs of one phase depend on earlier phases only. */
 typedef enum clv_study_phase {
     CLV_PHASE_POURED,
     CLV_PHASE_RELAXED,

@@ -104,6 +104,8 @@ TEST(bad_arrays_are_refused_with_their_cause) {
     assert_bad_input(clv_simulation_create(scenario, NULL, &none), "none were given");
     clv_scenario_destroy(scenario);
     assert_bad_input(clv_scenario_parse("seed: 1\nsed: 2", &scenario), "the scenario:2: unknown key 'sed'");
+    assert_bad_input(clv_scenario_parse("{seed: 1, sed: 2}", &scenario), "unknown key 'sed'");
+    assert_null(strstr(clv_last_error(), "the scenario"));
 }
 
 TEST(a_bad_row_is_refused_at_once_and_changes_nothing) {

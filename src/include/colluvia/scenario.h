@@ -12,7 +12,8 @@ typedef struct clv_scenario clv_scenario;
 /* Reads a YAML file. With a NULL path it is the paper's collapse on the built-in synthetic grains. */
 CLV_API clv_status clv_scenario_create(const char *path, clv_scenario **scenario);
 
-/* The same from the text of a file, whose paths start from the working folder. */
+/* The same from the text of a file, whose paths start from the working folder. Errors name the line,
+ * unless the text is a single one. */
 CLV_API clv_status clv_scenario_parse(const char *yaml, clv_scenario **scenario);
 
 /* Sets a key as a scenario file would spell it: ("grains.size", "30 mm"). A number is SI, or in degrees. */
