@@ -198,9 +198,8 @@ static bool add_row(clv_table *table, char *line, size_t line_number, clv_error 
         return true;
     }
     if (row.has_open_quote) {
-        return clv_refuse(error,
-                          "%s:%zu: a cell starts with a quote and does not end with one; remove its quotes",
-                          table->path, line_number);
+        return clv_refuse_in(table->path, line_number, error,
+                             "a cell starts with a quote and does not end with one; remove its quotes");
     }
     if (row.count > table->column_count) {
         return clv_refuse_in(
