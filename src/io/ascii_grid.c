@@ -1,3 +1,8 @@
+/* A grid is a header of keys and values, and then its heights from the north-west corner, row by row.
+ *
+ * The format does not tie a row to a line, so a missing value would shift every later height without any
+ * error. The reader therefore counts the values and lines first, and reads the heights only if the counts
+ * agree with the header. */
 #include "io/ascii_grid.h"
 
 #include "base/decode.h"
@@ -122,7 +127,7 @@ static bool read_origin(const header *head, key corner, double cell, double *ori
     return true;
 }
 
-static layout survey_lines(clv_words words, size_t columns) {
+static layout count_lines(clv_words words, size_t columns) {
     layout found = {.shortest = SIZE_MAX};
     while (clv_next_word(&words).size > 0) {
         size_t length = 1;
@@ -201,7 +206,7 @@ bool clv_parse_ascii_grid(const char *path, const clv_text *text, clv_grid *grid
         read_count(&head, NROWS, &grid->rows, error) && read_cell(&head, &grid->cell, error) &&
         read_origin(&head, XLLCORNER, grid->cell, &grid->west, error) &&
         read_origin(&head, YLLCORNER, grid->cell, &grid->south, error) &&
-        check_layout(survey_lines(words, grid->columns), grid, error) && clv_grid_allocate(grid, error) &&
+        check_layout(count_lines(words, grid->columns), grid, error) && clv_grid_allocate(grid, error) &&
         read_rows(&words, head.values[NODATA], grid, error)) {
         return true;
     }

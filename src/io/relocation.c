@@ -1,3 +1,7 @@
+/* Relocation has three steps. Each input's absolute path is first given a portable spelling: a relative path,
+ * or the name of a link. Those paths are then replaced as text, since they also stand inside warnings and
+ * settings. The longest one that matches wins, so a file's own spelling beats that of its folder. The links
+ * are made last, in the staging folder. */
 #include "io/relocation.h"
 
 #include <errno.h>

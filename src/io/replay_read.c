@@ -1,3 +1,6 @@
+/* The index is JSON, and points by offset and row count to blocks of little-endian 32-bit words in the data.
+ * Either file may be cut short or edited. So a block is checked against the size of the data before any
+ * memory is set aside for its rows, and only then are its words taken. */
 #include <endian.h>
 #include <string.h>
 

@@ -1,3 +1,7 @@
+/* A run is two time series for ParaView: states.pvd has the release and the end in full, and replay.pvd has
+ * each frame of the replay. A time is made of parts, such as grains, contacts and walls, with a file for
+ * each. A part is one row of the table `parts`, which names its columns and the function that fills them.
+ * That function must give its numbers in the order of the columns. vtk_xml.c writes the format. */
 #include "io/vtk_files.h"
 
 #include <stdio.h>

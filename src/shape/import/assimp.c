@@ -1,3 +1,5 @@
+/* Assimp is handed only bytes in memory that have been checked already, for the reasons that import.h gives.
+ * It reads binary STL, and it triangulates the polygons of all other formats. */
 #include "shape/import/assimp.h"
 
 #include <assimp/cimport.h>

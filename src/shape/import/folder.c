@@ -9,7 +9,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "shape/import/import.h"
-#include "shape/import/units.h"
+#include "shape/import/mixed_units.h"
 
 enum {
     BATCH_FILES = 64,

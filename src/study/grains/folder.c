@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "base/memory.h"
-#include "io/grain_report_csv.h"
+#include "io/grain_report_files.h"
 #include "io/relocation.h"
 #include "io/scan_files.h"
 #include "report/grain_gallery.h"

@@ -1,6 +1,5 @@
 /* `colluvia grains`: from paths to a report, and from the report to its texts and its folder. */
-#include "io/grain_report_csv.h"
-#include "io/grain_report_json.h"
+#include "io/grain_report_files.h"
 #include "model/keys.h"
 #include "report/grain_report_table.h"
 #include "study/commands.h"

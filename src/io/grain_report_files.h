@@ -1,9 +1,12 @@
-/* A report as CSV: its figures, and its clumps. */
+/* A grain report as CSV and as JSON, and its clumps as a table. */
 #pragma once
 
 #include "state/grain_report.h"
 
 void clv_write_grain_report_csv(const clv_grain_report *report, clv_text *csv);
+
+/* What `colluvia grains --json` prints. docs/grains.md gives the fields. */
+bool clv_write_grain_report_json(const clv_grain_report *report, clv_text *text, clv_error *error);
 
 /* For grains.source. The report must be fitted. */
 bool clv_tabulate_clumps(const clv_grain_report *report, clv_text *csv, clv_error *error);

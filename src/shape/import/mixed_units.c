@@ -1,4 +1,4 @@
-#include "shape/import/units.h"
+#include "shape/import/mixed_units.h"
 
 #include "base/file.h"
 #include "base/memory.h"
