@@ -1,9 +1,10 @@
 /* ICU converts each file in one pass. The file is in the encoding that its byte-order mark names, and
  * without one it is UTF-8. No encoding is guessed, and none is tried after another.
  *
- * A file in a Windows code page names no encoding, so its accented letters cannot be known. They become
- * U+FFFD, which does no harm in a title or a comment, and which clv_check_decoded refuses in a name. Its
- * numbers and headings are ASCII. Its units need five more signs, and those alone are kept. */
+ * A file in a Windows code page names no encoding, so its accented letters cannot be known. Each becomes the
+ * noncharacter U+FDD0, which does no harm in a title or a comment, and which clv_check_decoded refuses in a
+ * name. The usual U+FFFD would not do, since our own tables may hold it in their labels. The numbers and
+ * headings of such a file are ASCII. Its units need five more signs, and those alone are kept. */
 #include "base/decode.h"
 
 #include <string.h>
@@ -14,7 +15,8 @@
 #include "base/file.h"
 #include "base/memory.h"
 
-enum { MARK_BYTES_MAX = 5, BLOCK_SIZE = 4096, REPLACEMENT_CHARACTER = 0xFFFD };
+enum { MARK_BYTES_MAX = 5, BLOCK_SIZE = 4096, LOST_LETTER = 0xFDD0 };
+#define LOST_LETTER_UTF8 "\xef\xb7\x90"
 
 static const char *encoding_of(const char *bytes, size_t size, int32_t *mark_size) {
     UErrorCode status = U_ZERO_ERROR;
@@ -45,7 +47,7 @@ static void replace_invalid_bytes(const void *context, UConverterToUnicodeArgs *
     int32_t kept = count < U8_MAX_LENGTH ? count : U8_MAX_LENGTH;
     for (int32_t i = 0; i < kept; i++) {
         bool is_sign = memchr(signs_of_units, bytes[i], sizeof signs_of_units - 1);
-        characters[i] = is_sign ? (unsigned char)bytes[i] : REPLACEMENT_CHARACTER;
+        characters[i] = is_sign ? (unsigned char)bytes[i] : LOST_LETTER;
     }
     *status = U_ZERO_ERROR;
     ucnv_cbToUWriteUChars(arguments, characters, kept, 0, status);
@@ -128,8 +130,9 @@ bool clv_read_text_file(const char *path, size_t limit, clv_text *text, clv_erro
 }
 
 bool clv_check_decoded(const char *string, clv_error *error) {
-    return !strstr(string, "\ufffd") ||
-           clv_refuse(error, "'%s' has a letter that is not in UTF-8; save the file in UTF-8", string);
+    const char *lost = strstr(string, LOST_LETTER_UTF8);
+    return !lost || clv_refuse(error, "'%.*s?%s' has a letter that is not in UTF-8; save the file in UTF-8",
+                               (int)(lost - string), string, lost + strlen(LOST_LETTER_UTF8));
 }
 
 int32_t clv_first_character(const char *string, size_t *size) {

@@ -6,7 +6,7 @@
 #include "base/text.h"
 
 /* Appends a file's bytes to an empty text as UTF-8, with no byte-order mark and with LF line ends. No-break
- * spaces and the typographic minus become their plain forms. A letter that cannot be known becomes U+FFFD.
+ * spaces and the typographic minus become their plain forms. A letter that cannot be known is marked as lost.
  * Refuses what is not text. */
 bool clv_decode_bytes(const char *bytes, size_t size, clv_text *text, clv_error *error);
 

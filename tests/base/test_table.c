@@ -68,7 +68,7 @@ TEST(the_ambiguous_and_the_broken_are_named) {
         {"x (cm),y\nmm,mm\n1,2\n", ":2: column 'x' is in 'mm' here, but in 'cm' above"},
         {"x,y\n1,2\nmm,mm\n", "not a finite number"},
         {"x,y (mm)\n1,2\n", "'1' has no unit"},
-        {"x (\xe6m),y\n1,2\n", ":2: column 'x': '\ufffdm' has a letter that is not in UTF-8"},
+        {"x (\xe6m),y\n1,2\n", ":2: column 'x': '?m' has a letter that is not in UTF-8"},
         {"x,y\n\x96"
          "1,2\n",
          "not in UTF-8"},
@@ -99,7 +99,7 @@ TEST(signs_survive_at_any_place_in_a_long_file) {
         clv_text_printf(&expected, "%*s", lead, "");
         for (int i = 0; i < 3000; i++) {
             clv_text_printf(&text, "\xb5m\u00b0\xe9\xb0\u20ac\r\n");
-            clv_text_printf(&expected, "\u00b5m\u00b0\ufffd\u00b0\u20ac\n");
+            clv_text_printf(&expected, "\u00b5m\u00b0\xef\xb7\x90\u00b0\u20ac\n");
         }
         assert_succeeds(clv_decode_text(&text, &error));
         assert_string_equal(text.bytes, expected.bytes);
@@ -109,12 +109,12 @@ TEST(signs_survive_at_any_place_in_a_long_file) {
 }
 
 TEST(a_label_that_lost_a_letter_is_refused) {
-    clv_path path = scratch_file("table.csv", "shape,x\nGr\xc3\xa8s,1\nGr\xe8s,2\n");
+    clv_path path = scratch_file("table.csv", "shape,x\nGr\u00e8s\ufffd,1\nGr\xe8s,2\n");
     clv_table table;
     assert_succeeds(clv_table_read(path.string, "x", "'shape,x'", &table, &error));
     assert_succeeds(clv_table_check_name(&table, 0, 0, &error));
     assert_refuses(clv_table_check_name(&table, 1, 0, &error),
-                   ":3: 'Gr\ufffds' has a letter that is not in UTF-8");
+                   ":3: 'Gr?s' has a letter that is not in UTF-8");
     clv_table_free(&table);
 }
 
