@@ -11,7 +11,7 @@
 static const double radius = 150, half_width = 350;
 
 typedef enum outline { SQUARE, ROUND, TRIANGLE } outline;
-typedef enum apron { NO_APRON, TAPERED, CONCAVE, TONGUE, BLUNT, ROUNDED_TIP, DOME, FLAT_TOP } apron;
+typedef enum apron { NO_APRON, TAPERED, CONCAVE, LONG_TOE, TONGUE, BLUNT, ROUNDED_TIP, DOME, FLAT_TOP } apron;
 
 typedef struct scene {
     const char *name;
@@ -33,6 +33,8 @@ static double thickness_at(const scene *s, clv_heap_form form, double x, double 
         return fmax(cone, 4 * (1 - beyond / 90));
     case CONCAVE:
         return beyond < -35 ? cone : 35 * slope * exp(-(beyond + 35) / 35);
+    case LONG_TOE: /* it starts within the flank, which is therefore curved */
+        return beyond < -70 ? cone : 70 * slope * exp(-(beyond + 70) / 70);
     case TONGUE:
         return fmax(cone, x > fabs(y) ? 6 * (1 - beyond / 90) : 0);
     case BLUNT:
@@ -229,6 +231,30 @@ TEST(a_concave_toe_is_no_bow_of_the_table) {
     assert_flank_and_height(scenes[2], CLV_RECORD_CLOUD, CLV_HEAP_RIDGE);
 }
 
+static void assert_refused(scene s, clv_record_kind kind, clv_heap_form form, const char *cause) {
+    clv_heap_record record = record_of(&s, kind, form);
+    clv_observation seen = {0};
+    assert_refuses(clv_observe(&record, form == CLV_HEAP_ROUND ? CLV_GEOMETRY_ROUND : CLV_GEOMETRY_PLANAR, 0,
+                               &seen, &error),
+                   cause);
+    clv_observation_free(&seen);
+    clv_heap_record_free(&record);
+}
+
+TEST(a_toe_that_fills_the_record_is_no_table) {
+    const scene whole = {"concave", .apron = CONCAVE}, cut = {"cut", .apron = CONCAVE, .crop = 80},
+                tight = {"tight", .apron = CONCAVE, .crop = 180},
+                curved = {"long", .apron = LONG_TOE, .crop = 180};
+    assert_flank_and_height(whole, CLV_RECORD_CLOUD, CLV_HEAP_WEDGE);
+    assert_flank_and_height(whole, CLV_RECORD_PROFILE, CLV_HEAP_WEDGE);
+    assert_refused(cut, CLV_RECORD_GRID, CLV_HEAP_WEDGE, "the table's tilt");
+    assert_refused(cut, CLV_RECORD_PROFILE, CLV_HEAP_WEDGE, "the table's tilt");
+    assert_refused(tight, CLV_RECORD_CLOUD, CLV_HEAP_WEDGE, "the table's tilt");
+    assert_refused(curved, CLV_RECORD_CLOUD, CLV_HEAP_ROUND, "the table's height");
+    assert_refused(curved, CLV_RECORD_CLOUD, CLV_HEAP_RIDGE, "the table's height");
+    assert_refused(curved, CLV_RECORD_PROFILE, CLV_HEAP_RIDGE, "the table's height");
+}
+
 TEST(a_flank_that_steepens_by_degrees_ends_in_no_cliff) {
     static const scene scenes[] = {
         {"rounded tip", .apron = ROUNDED_TIP, .noise = 2},
@@ -247,6 +273,7 @@ int main(void) {
         cmocka_unit_test(nor_are_the_bows_and_waves_of_a_table),
         cmocka_unit_test(aprons_and_concave_toes_are_part_of_it),
         cmocka_unit_test(a_concave_toe_is_no_bow_of_the_table),
+        cmocka_unit_test(a_toe_that_fills_the_record_is_no_table),
         cmocka_unit_test(a_flank_that_steepens_by_degrees_ends_in_no_cliff),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

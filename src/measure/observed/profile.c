@@ -6,6 +6,7 @@
 #include "measure/observed/base.h"
 #include "measure/observed/bearing.h"
 #include "measure/observed/coverage.h"
+#include "measure/observed/toe.h"
 
 enum { FEWEST_TO_JUDGE = 20, NEIGHBOURS_EACH_SIDE = 4, REVOLVED_CELLS = 800 };
 
@@ -194,8 +195,10 @@ static bool stand_on_base(section *job, clv_error *error) {
                                .noise = job->noise,
                                .grain_size = job->site->grain_size,
                                .ends_on_table = job->ends_on_table};
-    clv_base base;
-    if (!find_deposit(job, error) || !clv_stand_on_base(job->site, &relief, &base, error)) {
+    const clv_toe_setting toe = {.level_held = !isnan(job->guessed_table)};
+    clv_base base = {0};
+    if (!find_deposit(job, error) || !clv_check_toe(job->site, &relief, toe, &base.differs, error) ||
+        (!base.differs && !clv_stand_on_base(job->site, &relief, &base, error))) {
         return false;
     }
     if (!base.differs && !isnan(job->guessed_table)) {

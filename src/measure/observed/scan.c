@@ -4,6 +4,7 @@
 #include "measure/observed/base.h"
 #include "measure/observed/bearing.h"
 #include "measure/observed/coverage.h"
+#include "measure/observed/toe.h"
 
 enum {
     MESH_SAMPLES = 500000,
@@ -131,8 +132,21 @@ static bool settle(scan *job, clv_error *error) {
                                .spacing = job->cloud.spacing,
                                .noise = job->cloud.noise,
                                .grain_size = job->site->grain_size};
+    if (!find_deposit(job, error)) {
+        return false;
+    }
+    clv_toe_setting toe = {.is_round = !job->site->planar};
+    if (job->site->planar) {
+        toe.bearing = clv_slope_bearing(&job->terrain.deposit, BEARING_SPACINGS * job->cloud.spacing);
+    }
+    if (!clv_check_toe(job->site, &relief, toe, &settled, error)) {
+        return false;
+    }
+    if (settled) {
+        return find_deposit(job, error);
+    }
     clv_base base;
-    if (!find_deposit(job, error) || !clv_stand_on_base(job->site, &relief, &base, error)) {
+    if (!clv_stand_on_base(job->site, &relief, &base, error)) {
         return false;
     }
     if (base.differs) {
