@@ -3,11 +3,7 @@
 
 #include <inttypes.h>
 
-#include "measure/heap_patch.h"
-#include "measure/heap_planar.h"
-#include "measure/heap_round.h"
-#include "measure/heap_surface.h"
-#include "measure/heap_window.h"
+#include "measure/heap_steps.h"
 
 /* In run-outs. The scattered fringe of a collapse belongs to its cone; a grain that rolled away does not. */
 static const double cone_reach = 2;

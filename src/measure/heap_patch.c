@@ -1,4 +1,4 @@
-#include "measure/heap_patch.h"
+#include "measure/heap_steps.h"
 
 #include "base/memory.h"
 

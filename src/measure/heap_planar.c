@@ -1,4 +1,4 @@
-#include "measure/heap_planar.h"
+#include "measure/heap_steps.h"
 
 #include <stdlib.h>
 

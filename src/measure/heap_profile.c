@@ -1,3 +1,6 @@
+/* Reads a heap's figures from its mean thickness in rings. The flank is the least-squares line between 80%
+ * and 20% of the peak, which leaves out the rounded summit and the toe. The run-out is where the profile
+ * first falls to 2% of the peak. */
 #include "measure/heap_profile.h"
 
 #include "base/memory.h"

@@ -1,4 +1,4 @@
-#include "measure/heap_round.h"
+#include "measure/heap_steps.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "measure/heap_surface.h"
+#include "measure/heap_steps.h"
 
 typedef struct range {
     size_t first, end;

@@ -1,9 +1,7 @@
 /* One sphere that rolled a kilometre must not coarsen the grid. So while the grains span more cells than the
  * limit, they are binned on a coarse grid and the window closes in on its largest patch. Bins are wider than
  * a grain, so that this never parts grains that touch. */
-#include "measure/heap_window.h"
-
-#include "measure/heap_patch.h"
+#include "measure/heap_steps.h"
 
 enum { CELLS_PER_GRAIN = 8, MOST_CELLS = 2048, SEARCH_CELLS = 512 };
 
@@ -11,11 +9,11 @@ typedef struct box {
     double west, east, south, north;
 } box;
 
-typedef struct survey {
+typedef struct grain_spread {
     box bounds;
     double reach_max;
     double size_mean;
-} survey;
+} grain_spread;
 
 static const box no_box = {INFINITY, -INFINITY, INFINITY, -INFINITY};
 
@@ -33,8 +31,8 @@ static box grown_within(box b, double margin, box limit) {
                  fmax(b.south - margin, limit.south), fmin(b.north + margin, limit.north)};
 }
 
-static survey survey_grains(const clv_snapshot *snapshot) {
-    survey found = {.bounds = no_box};
+static grain_spread find_spread(const clv_snapshot *snapshot) {
+    grain_spread found = {.bounds = no_box};
     double count = 0;
     for (size_t i = 0; i < snapshot->grain_count; i++) {
         const clv_grain grain = clv_grain_at(snapshot, i);
@@ -84,7 +82,8 @@ static box occupied(const clv_grid *bins) {
     return b;
 }
 
-static bool close_in(const clv_snapshot *snapshot, const survey *grains, box *window, clv_error *error) {
+static bool close_in(const clv_snapshot *snapshot, const grain_spread *grains, box *window,
+                     clv_error *error) {
     double bin = fmax(longer_side(*window) / SEARCH_CELLS, 2 * grains->reach_max);
     clv_grid bins = {0};
     clv_grid patch = {0};
@@ -103,7 +102,7 @@ static bool close_in(const clv_snapshot *snapshot, const survey *grains, box *wi
 }
 
 bool clv_heap_window(const clv_snapshot *snapshot, clv_grid *grid, clv_error *error) {
-    survey grains = survey_grains(snapshot);
+    grain_spread grains = find_spread(snapshot);
     double cell = grains.size_mean / CELLS_PER_GRAIN;
     double widest = (MOST_CELLS - 1) * cell;
     box window = grains.bounds;

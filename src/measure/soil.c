@@ -1,7 +1,6 @@
 #include "measure/soil.h"
 
 #include "measure/pair_contacts.h"
-#include "measure/void_ratio.h"
 #include "state/motion.h"
 
 /* Of the Coulomb limit. A contact that has just slipped to rest lies a rounding error under it. */
@@ -45,12 +44,13 @@ static void add_stress(const clv_pair_contact *pair, clv_vec3 period, tally *sum
 }
 
 /* A bond or a bridge adds to the stress as a contact does. */
-static void add_cohesive_force(const clv_snapshot *snapshot, clv_contact tie, clv_vec3 period, tally *sum) {
-    const clv_grain *grain = clv_find_grain(snapshot, tie.grain);
-    const clv_grain *other = clv_find_grain(snapshot, tie.other);
-    tie.force = clv_scale(tie.force, grain->fixed ? -1 : 1);
-    const clv_pair_contact pair = {grain->fixed ? other : grain, grain->fixed ? grain : other, .points = &tie,
-                                   .point_count = 1};
+static void add_cohesive_force(const clv_snapshot *snapshot, clv_contact cohesion, clv_vec3 period,
+                               tally *sum) {
+    const clv_grain *grain = clv_find_grain(snapshot, cohesion.grain);
+    const clv_grain *other = clv_find_grain(snapshot, cohesion.other);
+    cohesion.force = clv_scale(cohesion.force, grain->fixed ? -1 : 1);
+    const clv_pair_contact pair = {grain->fixed ? other : grain, grain->fixed ? grain : other,
+                                   .points = &cohesion, .point_count = 1};
     add_stress(&pair, period, sum);
 }
 

@@ -18,3 +18,8 @@ typedef struct clv_soil_setting {
 /* The contacts are as clv_order_contacts leaves them. Fixed grains count as floor. */
 bool clv_measure_soil(const clv_snapshot *snapshot, const clv_soil_setting *setting, clv_soil *soil,
                       clv_error *error);
+
+/* ---- The void ratio inside a packing of any outline, away from its walls and its free surface. */
+
+/* NaN where the inside holds less than ten grains. */
+bool clv_measure_void_ratio(const clv_snapshot *snapshot, double *void_ratio, clv_error *error);

@@ -2,7 +2,7 @@
  * is probed at jittered lattice points, and a probe is inside the packing when it has a grain's centre near
  * it in each of its eight octants. Each grain is solid as the sphere of its volume, which moves solid about
  * but neither makes nor loses any. */
-#include "measure/void_ratio.h"
+#include "measure/soil.h"
 
 #include "base/memory.h"
 #include "base/random.h"

@@ -98,7 +98,8 @@ static bool read_surfaces(const clv_inputs *inputs, const clv_scan_set *set, int
             whole[i] = hash_scan(&read->scans[k]) == hash_scan(&whole[i]) ? read->scans[k] : whole[i];
         }
         ok = !lacks_surface(&whole[i]) ||
-             clv_refuse(error, "%s is needed for a new stand-in, and has gone or changed", whole[i].file);
+             clv_refuse(error, "%s is needed for a new shape representation, and has gone or changed",
+                        whole[i].file);
     }
     return ok;
 }

@@ -6,17 +6,17 @@ typedef struct span {
     int first, last;
 } span;
 
-bool clv_canvas_allocate(clv_canvas *sheet, clv_error *error) {
-    size_t count = (size_t)sheet->width * (size_t)sheet->height;
-    sheet->pixels = clv_allocate(count, sizeof *sheet->pixels, error);
-    for (size_t i = 0; sheet->pixels && i < count; i++) {
-        sheet->pixels[i].tone = CLV_PAPER;
+bool clv_canvas_allocate(clv_canvas *canvas, clv_error *error) {
+    size_t count = (size_t)canvas->width * (size_t)canvas->height;
+    canvas->pixels = clv_allocate(count, sizeof *canvas->pixels, error);
+    for (size_t i = 0; canvas->pixels && i < count; i++) {
+        canvas->pixels[i].tone = CLV_PAPER;
     }
-    return sheet->pixels != NULL;
+    return canvas->pixels != NULL;
 }
 
-static clv_vec3 in_pixels(const clv_canvas *sheet, clv_vec3 point) {
-    return clv_add_scaled(sheet->origin, clv_mat3_apply(&sheet->view, point), sheet->scale);
+static clv_vec3 in_pixels(const clv_canvas *canvas, clv_vec3 point) {
+    return clv_add_scaled(canvas->origin, clv_mat3_apply(&canvas->view, point), canvas->scale);
 }
 
 /* A key light from the upper left, and a weak one from the right so that the shadows keep their form. */
@@ -35,66 +35,66 @@ static double twice_the_area(clv_vec3 a, clv_vec3 b, clv_vec3 c) {
     return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
 }
 
-static void plot(clv_canvas *sheet, int column, int row, double depth, unsigned char tone) {
-    clv_pixel *pixel = &sheet->pixels[row * sheet->width + column];
+static void plot(clv_canvas *canvas, int column, int row, double depth, unsigned char tone) {
+    clv_pixel *pixel = &canvas->pixels[row * canvas->width + column];
     if (pixel->tone == CLV_PAPER || depth > pixel->depth) {
-        *pixel = (clv_pixel){(float)depth, sheet->body, tone};
+        *pixel = (clv_pixel){(float)depth, canvas->body, tone};
     }
 }
 
-static void draw_triangle(clv_canvas *sheet, clv_vec3 a, clv_vec3 b, clv_vec3 c, double lightness) {
+static void draw_triangle(clv_canvas *canvas, clv_vec3 a, clv_vec3 b, clv_vec3 c, double lightness) {
     double whole = twice_the_area(a, b, c);
     if (!(whole > 0)) {
         return;
     }
     const double seam = -1e-9;
     unsigned char tone = tone_of(clv_normalise(clv_cross(clv_sub(b, a), clv_sub(c, a))), lightness);
-    span columns = pixels_between(fmin(a.x, fmin(b.x, c.x)), fmax(a.x, fmax(b.x, c.x)), sheet->width);
-    span rows = pixels_between(fmin(a.y, fmin(b.y, c.y)), fmax(a.y, fmax(b.y, c.y)), sheet->height);
+    span columns = pixels_between(fmin(a.x, fmin(b.x, c.x)), fmax(a.x, fmax(b.x, c.x)), canvas->width);
+    span rows = pixels_between(fmin(a.y, fmin(b.y, c.y)), fmax(a.y, fmax(b.y, c.y)), canvas->height);
     for (int row = rows.first; row <= rows.last; row++) {
         for (int column = columns.first; column <= columns.last; column++) {
             clv_vec3 pixel = {column, row, 0};
             double of_a = twice_the_area(pixel, b, c), of_b = twice_the_area(a, pixel, c);
             double of_c = whole - of_a - of_b;
             if (of_a >= seam && of_b >= seam && of_c >= seam) {
-                plot(sheet, column, row, (of_a * a.z + of_b * b.z + of_c * c.z) / whole, tone);
+                plot(canvas, column, row, (of_a * a.z + of_b * b.z + of_c * c.z) / whole, tone);
             }
         }
     }
 }
 
-static void draw_sphere(clv_canvas *sheet, clv_vec3 centre, double radius) {
-    span columns = pixels_between(centre.x - radius, centre.x + radius, sheet->width);
-    span rows = pixels_between(centre.y - radius, centre.y + radius, sheet->height);
+static void draw_sphere(clv_canvas *canvas, clv_vec3 centre, double radius) {
+    span columns = pixels_between(centre.x - radius, centre.x + radius, canvas->width);
+    span rows = pixels_between(centre.y - radius, centre.y + radius, canvas->height);
     for (int row = rows.first; row <= rows.last; row++) {
         for (int column = columns.first; column <= columns.last; column++) {
             clv_vec3 normal = {(column - centre.x) / radius, (row - centre.y) / radius, 0};
             double rest = 1 - clv_dot(normal, normal);
             if (rest > 0) {
                 normal.z = sqrt(rest);
-                plot(sheet, column, row, centre.z + radius * normal.z, tone_of(normal, 1));
+                plot(canvas, column, row, centre.z + radius * normal.z, tone_of(normal, 1));
             }
         }
     }
 }
 
-void clv_canvas_triangle(clv_canvas *sheet, clv_vec3 a, clv_vec3 b, clv_vec3 c, double lightness) {
-    draw_triangle(sheet, in_pixels(sheet, a), in_pixels(sheet, b), in_pixels(sheet, c), lightness);
+void clv_canvas_triangle(clv_canvas *canvas, clv_vec3 a, clv_vec3 b, clv_vec3 c, double lightness) {
+    draw_triangle(canvas, in_pixels(canvas, a), in_pixels(canvas, b), in_pixels(canvas, c), lightness);
 }
 
-void clv_canvas_grain(clv_canvas *sheet, const clv_shape *solid, const clv_grain *grain) {
+void clv_canvas_grain(clv_canvas *canvas, const clv_shape *solid, const clv_grain *grain) {
     static const double part_lightness[] = {1, 0.72, 0.88, 0.6, 0.95, 0.8, 0.66};
     for (size_t i = 0; i < solid->mesh_count; i++) {
         const clv_mesh *mesh = &solid->meshes[i];
         for (size_t k = 0; k < mesh->triangle_count; k++) {
-            clv_canvas_triangle(sheet, clv_grain_point(grain, clv_mesh_corner(mesh, k, 0)),
+            clv_canvas_triangle(canvas, clv_grain_point(grain, clv_mesh_corner(mesh, k, 0)),
                                 clv_grain_point(grain, clv_mesh_corner(mesh, k, 1)),
                                 clv_grain_point(grain, clv_mesh_corner(mesh, k, 2)),
                                 part_lightness[i % CLV_COUNT_OF(part_lightness)]);
         }
     }
     for (const clv_sphere *sphere = solid->spheres; sphere < solid->spheres + solid->sphere_count; sphere++) {
-        draw_sphere(sheet, in_pixels(sheet, clv_grain_point(grain, sphere->centre)),
-                    sphere->radius * grain->size * sheet->scale);
+        draw_sphere(canvas, in_pixels(canvas, clv_grain_point(grain, sphere->centre)),
+                    sphere->radius * grain->size * canvas->scale);
     }
 }

@@ -23,10 +23,10 @@ typedef struct clv_canvas {
 } clv_canvas;
 
 /* Gives blank pixels to a canvas whose size is set. */
-bool clv_canvas_allocate(clv_canvas *sheet, clv_error *error);
+bool clv_canvas_allocate(clv_canvas *canvas, clv_error *error);
 
 /* Shows only from the side on which its corners run anticlockwise. */
-void clv_canvas_triangle(clv_canvas *sheet, clv_vec3 a, clv_vec3 b, clv_vec3 c, double lightness);
+void clv_canvas_triangle(clv_canvas *canvas, clv_vec3 a, clv_vec3 b, clv_vec3 c, double lightness);
 
 /* At the grain's size, position and orientation. */
-void clv_canvas_grain(clv_canvas *sheet, const clv_shape *solid, const clv_grain *grain);
+void clv_canvas_grain(clv_canvas *canvas, const clv_shape *solid, const clv_grain *grain);

@@ -4,7 +4,7 @@
 #include "engines/registry.h"
 #include "report/estimate.h"
 #include "report/field_name.h"
-#include "report/observation_table.h"
+#include "report/observation.h"
 
 enum { SUMMARIES_IN_BLOCK = 4 };
 

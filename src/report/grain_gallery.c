@@ -1,9 +1,9 @@
-#include "report/grain_gallery.h"
+#include "report/grain_report.h"
 
 #include "base/each.h"
 #include "base/file.h"
 #include "base/plain_text.h"
-#include "report/portrait_png.h"
+#include "report/portrait.h"
 
 enum {
     ROWS = 8,
@@ -21,11 +21,11 @@ enum {
 /* Stone for the scan, and lightened colours of Okabe and Ito for the shape representations. */
 static const uint32_t tints[COLUMNS] = {0xB5ADA0, 0x6FB3DE, 0xE8B04E, 0x5FBC9E, 0xD48FB5};
 
-typedef struct sheet {
+typedef struct gallery_page {
     const clv_grain_report *report;
     size_t first, count;
     clv_text pictures[ROWS][COLUMNS]; /* empty where the grain has no such shape representation */
-} sheet;
+} gallery_page;
 
 size_t clv_grain_gallery_pages(const clv_grain_report *report) {
     return (report->set.count + ROWS - 1) / ROWS;
@@ -33,7 +33,7 @@ size_t clv_grain_gallery_pages(const clv_grain_report *report) {
 
 /* The pictures of a row share one scale. */
 static bool render_row(void *context, size_t row, clv_error *error) {
-    sheet *page = context;
+    gallery_page *page = context;
     clv_scan scan = page->report->set.scans[page->first + row];
     const clv_shape whole = {
         .spheres = scan.spheres, .sphere_count = scan.sphere_count, .meshes = &scan.surface, .mesh_count = 1};
@@ -90,7 +90,7 @@ static void caption_fitted_shape(const clv_shape *shape, size_t column, clv_text
                     100 * shape->fit.inertia);
 }
 
-static void draw_row(const sheet *page, size_t row, clv_text *svg) {
+static void draw_row(const gallery_page *page, size_t row, clv_text *svg) {
     size_t grain = page->first + row;
     clv_text_printf(svg,
                     "<g transform=\"translate(0 %d)\">\n<path d=\"M%d 0H%d\" stroke=\"#ddd\"/>\n"
@@ -115,7 +115,7 @@ static void draw_row(const sheet *page, size_t row, clv_text *svg) {
     clv_text_printf(svg, "</g>\n");
 }
 
-static void draw_page(const sheet *page, clv_text *svg) {
+static void draw_page(const gallery_page *page, clv_text *svg) {
     int height = TOP + (int)page->count * ROW_HEIGHT + MARGIN / 2;
     clv_text_printf(
         svg,
@@ -126,7 +126,8 @@ static void draw_page(const sheet *page, clv_text *svg) {
     clv_text_printf(
         svg,
         "<text x=\"%d\" y=\"32\" font-size=\"17\" fill=\"#222\">Grains %zu to %zu of %zu, and their "
-        "stand-ins</text>\n<text x=\"%d\" y=\"52\">Each row has its own scale. The percentages are "
+        "shape representations</text>\n<text x=\"%d\" y=\"52\">Each row has its own scale. The percentages "
+        "are "
         "errors, and surface distances are over the grain's size.</text>\n",
         MARGIN, page->first + 1, page->first + page->count, page->report->set.count, MARGIN);
     for (size_t column = 0; column < COLUMNS; column++) {
@@ -144,7 +145,7 @@ static void draw_page(const sheet *page, clv_text *svg) {
 bool clv_draw_grain_gallery(const clv_grain_report *report, size_t page, int threads, clv_text *svg,
                             clv_error *error) {
     size_t left = report->set.count - page * ROWS;
-    sheet drawn = {.report = report, .first = page * ROWS, .count = left < ROWS ? left : ROWS};
+    gallery_page drawn = {.report = report, .first = page * ROWS, .count = left < ROWS ? left : ROWS};
     clv_tasks rows = {.count = drawn.count, .perform = render_row, .context = &drawn};
     bool ok = clv_perform_each(&rows, threads, NULL, error);
     if (ok) {

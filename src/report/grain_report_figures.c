@@ -1,4 +1,4 @@
-#include "report/grain_report_figures.h"
+#include "report/grain_report.h"
 
 #include <stdio.h>
 

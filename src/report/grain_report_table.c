@@ -1,4 +1,4 @@
-#include "report/grain_report_table.h"
+#include "report/grain_report.h"
 
 #include <string.h>
 
@@ -104,7 +104,7 @@ static void add_fitted_shape(clv_columns *table, const char *name, const clv_sha
 
 static void write_fitted_shapes(const clv_grain_report *report, size_t folder_length, clv_text *text) {
     clv_columns table = {.left_aligned = 3};
-    add_headings(&table, (const char *[]){"grain", "stand-in", "made of", "volume", "inertia", "surface rms",
+    add_headings(&table, (const char *[]){"grain", "shape", "made of", "volume", "inertia", "surface rms",
                                           "surface max", NULL});
     clv_columns_end_row(&table);
     for (size_t i = 0; i < report->set.count; i++) {
@@ -115,7 +115,8 @@ static void write_fitted_shapes(const clv_grain_report *report, size_t folder_le
             }
         }
     }
-    clv_text_printf(text, "\nErrors of the stand-ins (surface distances are over the grain's size):\n");
+    clv_text_printf(text,
+                    "\nErrors of the shape representations (surface distances are over the grain's size):\n");
     clv_columns_flush(&table, text);
 }
 

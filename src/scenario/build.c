@@ -1,14 +1,14 @@
+/* The order matters. Stages may be sized by the grains and their materials, so those are read first. What
+ * depends on the stages, such as the side walls' material and the keys that went unused, comes last. */
 #include "scenario/build.h"
 
 #include "base/hash.h"
 #include "base/memory.h"
 #include "engines/registry.h"
 #include "io/specimen_table.h"
-#include "scenario/side_walls.h"
+#include "scenario/build_steps.h"
 #include "scenario/sources.h"
 #include "scenario/stages/expand.h"
-#include "scenario/unused_keys.h"
-#include "scenario/wet_soil.h"
 
 static double number(const clv_model *model, clv_key key) {
     return clv_setting(model->settings, key)->number;

@@ -1,4 +1,4 @@
-#include "scenario/side_walls.h"
+#include "scenario/build_steps.h"
 
 static bool is_given(const clv_model *model, clv_key key) {
     return clv_setting(model->settings, key)->given;

@@ -1,4 +1,4 @@
-#include "scenario/unused_keys.h"
+#include "scenario/build_steps.h"
 
 #include "base/memory.h"
 #include "scenario/sources.h"

@@ -1,4 +1,4 @@
-#include "scenario/wet_soil.h"
+#include "scenario/build_steps.h"
 
 static double number(const clv_model *model, size_t part, clv_key key) {
     return clv_part_setting(model->settings, part, key)->number;

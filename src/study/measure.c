@@ -5,7 +5,6 @@
 #include "io/observation_json.h"
 #include "io/relocation.h"
 #include "report/observation.h"
-#include "report/observation_table.h"
 #include "study/commands.h"
 #include "study/install.h"
 #include "study/results.h"

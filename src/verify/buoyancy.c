@@ -55,11 +55,11 @@ static void check_lying_grains(clv_trial *trial, const clv_shape *shape, size_t 
     clv_rig_wait(&rig, 0.2);
     clv_tank_flood(&rig, TANK_DEPTH * TANK_SPACING);
     clv_tank_settle(&rig);
-    enum { LOOKS = 50 };
+    enum { SAMPLES = 50 };
     double lift = displaced_weight(&rig) * clv_soft_stone().density / CLV_WATER_DENSITY;
-    for (int i = 0; i < LOOKS; i++) {
+    for (int i = 0; i < SAMPLES; i++) {
         clv_rig_wait(&rig, 0.002);
-        lift -= clv_rig_force(&rig, true).z / LOOKS;
+        lift -= clv_rig_force(&rig, true).z / SAMPLES;
     }
     clv_trial_check(trial, clv_reading_of(displaced_weight(&rig), lift, "N", clv_within_percent(5)),
                     "lift on %s", name);

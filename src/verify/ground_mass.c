@@ -34,13 +34,13 @@ static void keep_mass(clv_trial *trial, clv_ca_rule rule, clv_border border, clv
         trial, .world.ca = {
                    .rule = rule, .transfer = 0.2, .speed = 0.5, .exchange = 10, .layer = 0.005, .dt = 0.02}};
     const clv_landscape ground = {32, 24, .cell = 0.1, .borders = {border, border, border, border}};
-    double before = clv_land_lay(&land, ground, bumpy_bed, blanket) && clv_land_look(&land)
+    double before = clv_land_lay(&land, ground, bumpy_bed, blanket) && clv_land_sample(&land)
                         ? volume_of(&land.view.loose, thinnest)
                         : NAN;
     for (size_t i = 0; i < CLV_COUNT_OF(jobs); i++) {
         clv_land_work(&land, jobs[i], STEPS);
     }
-    if (clv_land_look(&land)) {
+    if (clv_land_sample(&land)) {
         clv_engine_gauges end = trial->type->gauges(land.engine);
         double spilled = border == CLV_BORDER_OPEN ? end.own[CLV_VOLUME_SPILLED] : 0;
         double after = end.stable ? volume_of(&land.view.loose, thinnest) + spilled : NAN;

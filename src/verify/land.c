@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 
-bool clv_land_look(clv_land *land) {
+bool clv_land_sample(clv_land *land) {
     clv_ground_view_free(&land->view);
     return clv_trial_ok(land->trial) && clv_ca_view_ground(land->engine, &land->view, &land->trial->error);
 }

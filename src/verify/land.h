@@ -12,7 +12,7 @@ typedef struct clv_land {
     clv_trial *trial;
     clv_world world;
     void *engine;
-    clv_ground_view view; /* of the last look */
+    clv_ground_view view; /* of the last sample */
 } clv_land;
 
 typedef double clv_height_function(double x, double y);
@@ -21,5 +21,5 @@ clv_height_function clv_zero_height;
 /* `ground` has its cells and its edges, and no layers. */
 bool clv_land_lay(clv_land *land, clv_landscape ground, clv_height_function *bed, clv_height_function *loose);
 bool clv_land_work(clv_land *land, clv_earthwork job, size_t steps);
-bool clv_land_look(clv_land *land);
+bool clv_land_sample(clv_land *land);
 void clv_land_leave(clv_land *land);

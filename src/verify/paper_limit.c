@@ -22,7 +22,7 @@ static bool step_once(clv_land *land, clv_ca_rule rule, size_t cells) {
     const clv_earthwork even_layer = {CLV_TOOL_POUR, &(clv_vec3){0.5, 0.5, 0}, 1, .width = 2,
                                       .volume = LAYER};
     return clv_land_lay(land, (clv_landscape){cells, cells, .cell = cell}, clv_zero_height, steep_slope) &&
-           clv_land_work(land, even_layer, 1) && clv_land_look(land);
+           clv_land_work(land, even_layer, 1) && clv_land_sample(land);
 }
 
 /* The worst difference away from the edges, over the greatest change. Without `other` it is from theory. */

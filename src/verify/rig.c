@@ -57,7 +57,7 @@ void clv_rig_stop(clv_rig *rig) {
     rig->engine = NULL;
 }
 
-static bool look(clv_rig *rig) {
+static bool take_sample(clv_rig *rig) {
     clv_trial *trial = rig->trial;
     return clv_trial_ok(trial) && trial->type->view_grains(rig->engine, &rig->snapshot, &trial->error) &&
            (!trial->type->view_water ||
@@ -69,7 +69,7 @@ static bool look(clv_rig *rig) {
 void clv_rig_apply(clv_rig *rig, clv_action action) {
     clv_trial *trial = rig->trial;
     if (clv_trial_ok(trial) && trial->type->apply(rig->engine, &action, &trial->error)) {
-        look(rig);
+        take_sample(rig);
     }
 }
 
@@ -90,7 +90,7 @@ bool clv_rig_advance(clv_rig *rig, size_t steps) {
         left -= now;
     }
     rig->steps += steps;
-    return look(rig);
+    return take_sample(rig);
 }
 
 double clv_rig_wait(clv_rig *rig, double seconds) {

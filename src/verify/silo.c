@@ -46,7 +46,7 @@ static bool feed(clv_land *land, double area, double seconds) {
     size_t steps = (size_t)lround(seconds / SILO_STEP);
     const clv_earthwork source = {CLV_TOOL_POUR,          &(clv_vec3){0}, 1, .volume = RISE * area * seconds,
                                   .pace = CLV_OVER_STEPS, .steps = steps};
-    return clv_land_work(land, source, steps) && clv_land_look(land);
+    return clv_land_work(land, source, steps) && clv_land_sample(land);
 }
 
 /* NaN in the gaps and near the source, whose width and pulses the solution leaves out. */
@@ -100,7 +100,7 @@ static void fill_silo(clv_trial *trial, bool round) {
     clv_grid earlier = {0};
     double area = 0;
     if (clv_land_lay(&land, round ? disc : planar, round ? round_floor : clv_zero_height, clv_zero_height) &&
-        clv_land_look(&land)) {
+        clv_land_sample(&land)) {
         const clv_grid *floor = &land.view.surface;
         for (size_t i = 0; i < floor->columns * floor->rows; i++) {
             area += isnan(floor->heights[i]) ? 0 : floor->cell * floor->cell;

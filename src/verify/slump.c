@@ -3,7 +3,7 @@
 #include "measure/heap.h"
 #include "verify/cases.h"
 
-enum { CELLS = 128, SWEEPS_PER_LOOK = 100, SWEEPS_MAX = 10 * CELLS * CELLS, RAYS = 72 };
+enum { CELLS = 128, SWEEPS_PER_SAMPLE = 100, SWEEPS_MAX = 10 * CELLS * CELLS, RAYS = 72 };
 
 /* The share of the peak at which run-out is measured, and roundness. */
 static const double RUNOUT_LEVEL = 0.02, ROUNDNESS_LEVEL = 0.2;
@@ -50,10 +50,10 @@ static bool relax(clv_trial *trial, void *engine, const column *start, clv_snaps
         {CLV_ADD_BULK, .bulk = {.radius = 1, .height = start->height}},
     };
     bool ok = type->apply(engine, &actions[0], error) && type->apply(engine, &actions[1], error);
-    for (int sweeps = 0; ok && (sweeps == 0 || !type->gauges(engine).stable); sweeps += SWEEPS_PER_LOOK) {
+    for (int sweeps = 0; ok && (sweeps == 0 || !type->gauges(engine).stable); sweeps += SWEEPS_PER_SAMPLE) {
         ok =
             (sweeps < SWEEPS_MAX || clv_fail(error, "the surface was not at rest after %d sweeps", sweeps)) &&
-            type->advance(engine, SWEEPS_PER_LOOK, error) &&
+            type->advance(engine, SWEEPS_PER_SAMPLE, error) &&
             clv_report_progress(trial->progress, clv_engine_names[trial->engine], -1, error);
     }
     return ok && type->view_height(engine, snapshot, error);

@@ -4,7 +4,7 @@
 
 static const double SIZE = 0.03;
 static const double DURATION = 5;
-static const double LOOK_INTERVAL = 0.005;
+static const double SAMPLE_INTERVAL = 0.005;
 static const clv_vec3 FIRST_SPIN = {4, 15, 3};
 
 typedef struct top {
@@ -57,7 +57,7 @@ static void watch(clv_rig *rig, const clv_shape *shape) {
     clv_worst momentum = {0}, energy = {0};
     flips seen = {0};
     for (top before = start; clv_trial_ok(rig->trial) && clv_rig_time(rig) < DURATION;) {
-        double interval = clv_rig_wait(rig, LOOK_INTERVAL);
+        double interval = clv_rig_wait(rig, SAMPLE_INTERVAL);
         grain = clv_rig_grain(rig, 0);
         top now = top_of(&grain, shape);
         double drift = clv_distance(now.momentum, start.momentum) / clv_length(start.momentum);

@@ -56,7 +56,7 @@ static void check_momentum(clv_trial *trial, const clv_shape *shape) {
     const clv_water_view *water = &rig.snapshot.water;
     clv_vec3 brought = clv_scale(jet.velocity, water->ledger.added);
     clv_worst worst = {0};
-    for (int look = 0; look < 100; look++) {
+    for (int sample = 0; sample < 100; sample++) {
         clv_rig_advance(&rig, 13);
         clv_vec3 found = clv_add(momentum_of_grains(&rig.snapshot), clv_momentum_of_water(water));
         clv_worst_add(&worst, clv_reading_of(0, clv_distance(found, brought) / clv_length(brought), NULL,

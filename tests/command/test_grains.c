@@ -54,7 +54,7 @@ TEST(a_box_has_its_figures_in_every_format) {
     assert_false(exists("colluvia-results"));
 }
 
-TEST(doubts_about_units_are_told) {
+TEST(unlikely_units_are_warned_of) {
     save_box("mixed", "a.stl", 1);
     save_box("mixed", "b.stl", 1.5);
     const outcome *result = colluvia("grains synthetic mixed --json");
@@ -194,7 +194,7 @@ TEST(a_caller_can_cancel) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_box_has_its_figures_in_every_format),
-        cmocka_unit_test(doubts_about_units_are_told),
+        cmocka_unit_test(unlikely_units_are_warned_of),
         cmocka_unit_test(refusals_are_listed_beside_the_good_grains),
         cmocka_unit_test(misused_flags_are_named),
         cmocka_unit_test(a_scenario_reads_the_grading_and_the_clumps_back),

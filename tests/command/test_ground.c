@@ -89,7 +89,7 @@ TEST(a_column_that_slumps_slowly_ends_at_the_threshold) {
     }
 }
 
-TEST(cells_that_are_too_coarse_for_bcre_are_doubted) {
+TEST(cells_that_are_too_coarse_for_bcre_are_warned_of) {
     const outcome *result =
         collapse("collapse.yaml --set ca.rule=bcre --set ca.exchange=200 --set ca.cells=48");
     assert_contains(clv_text_string(&result->messages), "wider than ca.speed / ca.exchange");
@@ -119,7 +119,7 @@ TEST(a_volume_takes_a_unit_and_shows_it) {
     assert_null(strstr(clv_text_string(&result->messages), "left out"));
 }
 
-TEST(avalanches_on_a_slope_that_still_grows_are_doubted) {
+TEST(avalanches_on_a_slope_that_still_grows_are_warned_of) {
     const char *table = "terrain: {from: [0, 0], to: [8, 8], cell: 1, edges: open}";
     for (int after = 0; after <= 2000; after += 2000) {
         char stages[160];
@@ -187,10 +187,10 @@ int main(void) {
         cmocka_unit_test(a_mesh_and_a_deposit_keep_their_volumes),
         cmocka_unit_test(the_papers_mapping_gives_its_transfer_and_a_clock),
         cmocka_unit_test(a_column_that_slumps_slowly_ends_at_the_threshold),
-        cmocka_unit_test(cells_that_are_too_coarse_for_bcre_are_doubted),
+        cmocka_unit_test(cells_that_are_too_coarse_for_bcre_are_warned_of),
         cmocka_unit_test(the_examples_come_to_rest_without_a_warning),
         cmocka_unit_test(a_volume_takes_a_unit_and_shows_it),
-        cmocka_unit_test(avalanches_on_a_slope_that_still_grows_are_doubted),
+        cmocka_unit_test(avalanches_on_a_slope_that_still_grows_are_warned_of),
         cmocka_unit_test(solids_in_map_coordinates_keep_their_cells),
         cmocka_unit_test(a_fault_is_refused_with_its_cause),
     };

@@ -1,4 +1,4 @@
-/* examples/sweep.slurm, under stand-ins for Slurm's commands. */
+/* examples/sweep.slurm, under mocks of Slurm's commands. */
 #include "support/support.h"
 
 #include "support/process.h"

@@ -69,7 +69,7 @@ TEST(a_wall_carries_the_weight_of_a_lattice) {
     assert_figure(result, "load_n", 6 * BEAD_MASS * 9.81, 1e-3);
 }
 
-TEST(rain_falls_into_a_sink_and_the_books_balance) {
+TEST(rain_falls_into_a_sink_and_the_energy_balances) {
     const outcome *result = run_stages("  - sink: {name: drain, below: -0.1}\n"
                                        "  - rain: {count: 20, radius: 5 cm, height: 2 cm, over: 0.5 s}\n"
                                        "  - report: {rained_s: time}\n"
@@ -158,8 +158,8 @@ TEST(a_budget_leaves_no_figure_of_an_earlier_round) {
     assert_true(json_is_null(json_object_get(run_in(result, 0), "height_m")));
 }
 
-/* The floor takes the momentum that the throw and gravity gave, however the looks divide the time. */
-TEST(a_mean_weighs_each_look_by_its_time) {
+/* The floor takes the momentum that the throw and gravity gave, however the samples divide the time. */
+TEST(a_mean_weighs_each_sample_by_its_time) {
     const outcome *result =
         run_stages("  - plane: floor\n  - load: {file: bead.csv, velocity: [0, 0, -0.5]}\n"
                    "  - run: {for: 0.5 s, every: 0.45 s}\n"
@@ -169,7 +169,7 @@ TEST(a_mean_weighs_each_look_by_its_time) {
 }
 
 /* Under a tilt of w t, a free grain goes g (w t - sin w t) / w^2 along x. */
-TEST(a_tilt_is_steady_however_seldom_the_stage_looks) {
+TEST(a_tilt_is_steady_however_seldom_the_stage_samples) {
     const outcome *result =
         run_stages(ONE_BEAD "  - tilt: {speed: 1 rad/s}\n  - run: {for: 0.5 s, every: 1 s}\n"
                             "  - report: {far_m: com_x}\n",
@@ -245,7 +245,7 @@ int main(void) {
         cmocka_unit_test(the_collapse_written_out_ends_in_the_same_state),
         cmocka_unit_test(a_budget_stops_what_would_never_end),
         cmocka_unit_test(a_wall_carries_the_weight_of_a_lattice),
-        cmocka_unit_test(rain_falls_into_a_sink_and_the_books_balance),
+        cmocka_unit_test(rain_falls_into_a_sink_and_the_energy_balances),
         cmocka_unit_test(damping_gives_a_terminal_speed_along_gravity),
         cmocka_unit_test(a_bead_rolls_once_the_tilt_passes_its_rolling_friction),
         cmocka_unit_test(walls_carry_a_bead_as_they_move_and_turn),
@@ -253,8 +253,8 @@ int main(void) {
         cmocka_unit_test(only_the_dem_has_periodic_sides),
         cmocka_unit_test(grains_that_cannot_be_there_are_refused_with_their_line),
         cmocka_unit_test(a_budget_leaves_no_figure_of_an_earlier_round),
-        cmocka_unit_test(a_mean_weighs_each_look_by_its_time),
-        cmocka_unit_test(a_tilt_is_steady_however_seldom_the_stage_looks),
+        cmocka_unit_test(a_mean_weighs_each_sample_by_its_time),
+        cmocka_unit_test(a_tilt_is_steady_however_seldom_the_stage_samples),
         cmocka_unit_test(walls_and_drawn_grains_may_not_cut_each_other),
         cmocka_unit_test(figures_that_would_mislead_come_with_a_warning),
         cmocka_unit_test(the_resolved_scenario_runs_again_from_its_own_folder),

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "measure/heap.h"
-#include "measure/heap_planar.h"
+#include "measure/heap_steps.h"
 
 static const double angles[] = {15, 22, 30, 40};
 static const double crest = 0.1132; /* on no cell's edge */

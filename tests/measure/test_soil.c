@@ -7,7 +7,6 @@
 #include "measure/pair_contacts.h"
 #include "measure/soil.h"
 #include "measure/travel.h"
-#include "measure/void_ratio.h"
 
 enum { SIDE = 8, ROOM = 40000 };
 static const double SIZE = 0.02, MASS = 0.01, GRAVITY = 10;

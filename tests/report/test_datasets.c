@@ -37,7 +37,7 @@ static clv_datasets sample(void) {
 
 static void assert_is_the_sample(const clv_datasets *all) {
     if (all->count != 3) {
-        fail_test("three exhibits were expected", __FILE__, __LINE__);
+        fail_test("three datasets were expected", __FILE__, __LINE__);
     }
     const clv_dataset *table = &all->items[0], *change = &all->items[1], *kinds = &all->items[2];
     assert_true(table->upright && table->x.logarithmic && table->columns[2].trace == CLV_TRACE_FIT);

@@ -188,7 +188,7 @@ static void assert_centred_unit_meshes(const clv_shape *shape) {
     assert_below(clv_length(moment), 1e-12);
 }
 
-TEST(every_stand_in_has_the_scans_volume_centre_and_inertia) {
+TEST(every_representation_has_the_scans_volume_centre_and_inertia) {
     for (uint64_t index = 0; index < 3; index++) {
         clv_scan scan = scan_of_solid(rough_grain(index));
         for (clv_shape_kind kind = CLV_SHAPE_CLUMP; kind < CLV_SHAPE_KIND_COUNT; kind++) {
@@ -234,7 +234,7 @@ TEST(moving_turning_scaling_and_reordering_change_no_clump_or_hull) {
     }
 }
 
-TEST(plates_and_needles_get_every_stand_in) {
+TEST(plates_and_needles_get_every_representation) {
     const clv_vec3 sides[] = {{30, 20, 1}, {30, 1, 1}};
     for (size_t i = 0; i < CLV_COUNT_OF(sides); i++) {
         clv_scan scan = scan_of_solid(box_solid(sides[i]));
@@ -277,9 +277,9 @@ int main(void) {
         cmocka_unit_test(an_ell_splits_exactly_in_two),
         cmocka_unit_test(parts_of_a_smooth_grain_leave_no_channel),
         cmocka_unit_test(a_ball_needs_one_sphere),
-        cmocka_unit_test(every_stand_in_has_the_scans_volume_centre_and_inertia),
+        cmocka_unit_test(every_representation_has_the_scans_volume_centre_and_inertia),
         cmocka_unit_test(moving_turning_scaling_and_reordering_change_no_clump_or_hull),
-        cmocka_unit_test(plates_and_needles_get_every_stand_in),
+        cmocka_unit_test(plates_and_needles_get_every_representation),
         cmocka_unit_test(bad_options_and_tables_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,4 +1,5 @@
-/* Stand-ins for real scans. With `--table FOLDER` this program prints the table of docs/shapes.md instead.
+/* Shape representations for real scans. With `--table FOLDER` this program prints the table of docs/shapes.md
+ * instead.
  */
 #include <stdio.h>
 #include <string.h>
@@ -10,14 +11,14 @@
 #include "support/solids.h"
 #include "support/support.h"
 
-typedef struct stand_in {
+typedef struct representation {
     const char *name;
     clv_fit_options options;
-} stand_in;
+} representation;
 
 enum { SPHERE, CLUMP_5, CLUMP_20, CLUMP_100, CLUMP_754, WITHIN_1_PERCENT, HULL, PARTS, MESH };
 
-static const stand_in stand_ins[] = {
+static const representation representations[] = {
     {"Sphere", {.kind = CLV_SHAPE_SPHERE}},
     {"Clump of 5", {CLV_SHAPE_CLUMP, .spheres = 5}},
     {"Clump of 20", {CLV_SHAPE_CLUMP, .spheres = 20}},
@@ -38,7 +39,7 @@ static clv_scan_set load(const char *path) {
 
 static clv_shape fitted(const clv_scan *scan, size_t which) {
     clv_shape shape;
-    assert_succeeds(clv_fit_shape(scan, &stand_ins[which].options, &shape, &error));
+    assert_succeeds(clv_fit_shape(scan, &representations[which].options, &shape, &error));
     assert_near(shape.fit.volume, 0, 3e-3);
     return shape;
 }
@@ -50,7 +51,7 @@ static double surface_error(const clv_scan *scan, size_t which) {
     return rms;
 }
 
-TEST(finer_stand_ins_fit_stones_better) {
+TEST(finer_representations_fit_stones_better) {
     clv_scan_set stones = load(shared_path("scans/stones").string);
     for (size_t i = 0; i < stones.count; i += 22) {
         const clv_scan *stone = &stones.scans[i];
@@ -135,23 +136,23 @@ static void print_row(const clv_scan_set *set, size_t which) {
         clv_shape_free(&shape);
     }
     double milliseconds = 1e3 * (double)(clock() - start) / CLOCKS_PER_SEC / count;
-    printf("| %s | %.0f | %.0f | %.2f (%.2f) | %.1f | %.2f (%.1f) | %.2f | %.0f |\n", stand_ins[which].name,
-           count, spheres / count, 100 * sum.surface_rms / count, 100 * worst.surface_rms,
-           100 * sum.surface_max / count, 100 * sum.inertia / count, 100 * worst.inertia, 100 * worst.volume,
-           milliseconds);
+    printf("| %s | %.0f | %.0f | %.2f (%.2f) | %.1f | %.2f (%.1f) | %.2f | %.0f |\n",
+           representations[which].name, count, spheres / count, 100 * sum.surface_rms / count,
+           100 * worst.surface_rms, 100 * sum.surface_max / count, 100 * sum.inertia / count,
+           100 * worst.inertia, 100 * worst.volume, milliseconds);
 }
 
 int main(int count, char **arguments) {
     if (count == 3 && strcmp(arguments[1], "--table") == 0) {
         clv_scan_set set = load(arguments[2]);
-        for (size_t which = 0; which < CLV_COUNT_OF(stand_ins); which++) {
+        for (size_t which = 0; which < CLV_COUNT_OF(representations); which++) {
             print_row(&set, which);
         }
         clv_scan_set_free(&set);
         return 0;
     }
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(finer_stand_ins_fit_stones_better),
+        cmocka_unit_test(finer_representations_fit_stones_better),
         cmocka_unit_test(a_tolerance_out_of_reach_is_refused_with_the_best_reached),
         cmocka_unit_test(a_rough_scan_decimates_without_folds),
     };

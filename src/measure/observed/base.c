@@ -125,7 +125,8 @@ static bool find_toes(const clv_transects *transects, double waves, size_t *toes
         }
     }
     for (size_t stride = 0;; stride++) {
-        double descents[CLV_TRANSECTS], errors[CLV_TRANSECTS], easings[CLV_TRANSECTS], doubts[CLV_TRANSECTS];
+        double descents[CLV_TRANSECTS], errors[CLV_TRANSECTS], easings[CLV_TRANSECTS],
+            easing_errors[CLV_TRANSECTS];
         size_t count = 0;
         for (size_t i = 0; i < transects->count; i++) {
             const clv_transect *line = &transects->lines[i];
@@ -137,13 +138,13 @@ static bool find_toes(const clv_transects *transects, double waves, size_t *toes
                 slope here = slope_from(transects, line, toes[i]);
                 slope easing = easing_from(transects, line, toes[i]);
                 easings[count] = easing.descent;
-                doubts[count] = easing.error;
+                easing_errors[count] = easing.error;
                 descents[count] = here.descent;
                 errors[count++] = here.error;
             }
         }
-        if (4 * count <= footed ||
-            !(is_descending(descents, errors, count, waves) || is_descending(easings, doubts, count, 0))) {
+        if (4 * count <= footed || !(is_descending(descents, errors, count, waves) ||
+                                     is_descending(easings, easing_errors, count, 0))) {
             return 4 * count > footed;
         }
     }
@@ -267,8 +268,8 @@ static bool move_onto(clv_site *site, const clv_kriging *surface, const clv_grid
 }
 
 /* Nothing shows the surface under the heap, so a rise or a dip there is a guess. */
-static void doubt_bulge(clv_site *site, const clv_kriging *surface, const clv_transects *transects,
-                        const shelves *all) {
+static void warn_of_bulge(clv_site *site, const clv_kriging *surface, const clv_transects *transects,
+                          const shelves *all) {
     clv_sample toes = {0};
     for (const shelf *one = all->items; one < all->items + all->count; one++) {
         clv_sample_add(&toes, clv_kriged_height(surface, one->first->point));
@@ -309,7 +310,7 @@ static bool fit_base(clv_site *site, const clv_relief *relief, const clv_transec
         transects->scratch[i] = fabs(points[i].z - clv_kriged_height(&surface, points[i]));
     }
     if (ok && count > 0) {
-        doubt_bulge(site, &surface, transects, all);
+        warn_of_bulge(site, &surface, transects, all);
     }
     *base = (clv_base){count > 0, CLV_DEVIATIONS_PER_MEDIAN * clv_median(transects->scratch, count)};
     free(points);

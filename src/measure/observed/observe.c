@@ -1,3 +1,6 @@
+/* Each kind of record is stood on its table and turned into a grid of thicknesses. That grid is measured by
+ * the code that measures a run, so measured and simulated heaps can be compared. What is left here is common
+ * to all kinds: the check of a guessed geometry, and the warnings about the heap's form. */
 #include "measure/observed/observe.h"
 
 #include "base/statistics.h"
@@ -37,7 +40,7 @@ static bool ends_in_cliff(const clv_heap *heap) {
            clv_thickness_at(heap, heap->runout_m - toe) > steepest_toe * toe;
 }
 
-static void add_doubts(clv_observation *observation) {
+static void add_warnings(clv_observation *observation) {
     const clv_heap *heap = &observation->heap;
     clv_notes *warnings = &observation->warnings;
     bool is_round = heap->form == CLV_HEAP_ROUND;
@@ -153,6 +156,6 @@ bool clv_observe(clv_heap_record *record, clv_geometry geometry, double grain_si
     observation->table_tilt_deg = clv_degrees(atan2(hypot(up.x, up.y), up.z));
     observation->origin_m =
         clv_add(site.origin, clv_rotate_back(site.turn, (clv_vec3){heap->centre_x_m, heap->centre_y_m, 0}));
-    add_doubts(observation);
+    add_warnings(observation);
     return !observation->warnings.incomplete || clv_out_of_memory(error);
 }

@@ -1,7 +1,7 @@
 /* Another code's spheres, which are measured as an engine's grains once they stand on z = 0. */
 #include "base/memory.h"
 #include "base/statistics.h"
-#include "measure/heap_patch.h"
+#include "measure/heap_steps.h"
 #include "measure/observed/bearing.h"
 #include "measure/observed/cloud.h"
 #include "measure/observed/site.h"

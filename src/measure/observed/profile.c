@@ -1,8 +1,7 @@
 /* A surveyed section, in x and z. */
 #include "base/memory.h"
 #include "base/statistics.h"
-#include "measure/heap_patch.h"
-#include "measure/heap_planar.h"
+#include "measure/heap_steps.h"
 #include "measure/observed/base.h"
 #include "measure/observed/bearing.h"
 #include "measure/observed/coverage.h"

@@ -1,10 +1,12 @@
+/* The points are joined by Delaunay triangles, which are drawn on a grid twice: all of them, to bridge the
+ * scanner's shadows, and only the short ones, to show what was really seen. The deposit is the largest patch
+ * that rises above the table's unevenness. */
 #include "measure/observed/terrain.h"
 
 #include "base/memory.h"
 #include "base/random.h"
 #include "base/statistics.h"
-#include "measure/heap_patch.h"
-#include "measure/heap_surface.h"
+#include "measure/heap_steps.h"
 #include "shape/hull.h"
 
 enum { TERRAIN_CELLS = 360000 };

@@ -1,3 +1,7 @@
+/* Each transect is a row of stations, and each station is a plane fitted to a small square of the surface.
+ * The stations far from the heap show how steep and how rough bare ground is in this record, so no threshold
+ * is fixed in millimetres. By that measure each transect gets a foot, and a brink if its flank ends in a
+ * cliff. */
 #include "measure/observed/transects.h"
 
 #include "base/memory.h"

@@ -62,7 +62,7 @@ static void add_card(const clv_saved *saved, const clv_group *group, const headl
                 threads == 1 ? "" : "s");
     /* A drum or a hopper is not meant to rest. */
     if (moving > 0 && clv_any_has(saved, "height_m")) {
-        clv_element(html, "p class=\"doubt\"", "Not at rest in %zu of %zu", moving, seeds);
+        clv_element(html, "p class=\"warning\"", "Not at rest in %zu of %zu", moving, seeds);
     }
     clv_text_printf(html, "</div>\n");
 }
@@ -149,8 +149,9 @@ static void add_change(const json_t *change, clv_text *html) {
     } else if (!json_is_boolean(exceeds)) {
         clv_element(html, "td", "%+.1f, scatter unknown", by);
     } else {
-        clv_element(html, json_is_true(exceeds) ? "td class=\"doubt\"" : "td", "%+.1f ± %.1f, %s the scatter",
-                    by, clv_number_at(change, "ci95"), json_is_true(exceeds) ? "exceeds" : "within");
+        clv_element(html, json_is_true(exceeds) ? "td class=\"warning\"" : "td",
+                    "%+.1f ± %.1f, %s the scatter", by, clv_number_at(change, "ci95"),
+                    json_is_true(exceeds) ? "exceeds" : "within");
     }
 }
 

@@ -1,9 +1,9 @@
 /* The shapes that the engines ran, and the sizes that were drawn. */
 #include "base/memory.h"
 #include "base/statistics.h"
-#include "report/grain_report_figures.h"
+#include "report/grain_report.h"
 #include "report/page/sections.h"
-#include "report/portrait_png.h"
+#include "report/portrait.h"
 
 enum { PORTRAITS_MAX = 6, GRADING_POINTS_MAX = 400, STONE_TINT = 0xA89F91 };
 

@@ -42,7 +42,7 @@ static size_t list_strings(const json_t *strings, clv_text *html) {
     return json_array_size(strings);
 }
 
-static void record_doubts(clv_page *page) {
+static void record_warnings(clv_page *page) {
     const clv_saved *saved = page->saved;
     clv_text *alerts = &page->slots[CLV_SLOT_ALERTS], *warnings = &page->slots[CLV_SLOT_WARNINGS];
     const char *failure = clv_string_at(saved->results, "error");
@@ -83,7 +83,7 @@ static void record_title(clv_page *page) {
 
 bool clv_section_record(clv_page *page, clv_error *error) {
     record_title(page);
-    record_doubts(page);
+    record_warnings(page);
     record_versions(page);
     clv_append_xml(&page->slots[CLV_SLOT_COMMAND], clv_string_at(page->saved->results, "command"));
     return record_scenario(page, error);

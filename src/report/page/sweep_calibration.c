@@ -78,7 +78,7 @@ static void add_cards(const calibration *c, clv_text *html) {
         bool agrees = json_is_true(json_object_get(c->confirmation, "agrees"));
         double runs = clv_number_at(c->confirmation, "n");
         clv_element(html, "dt", "At the value, in %.0f fresh run%s", runs, runs == 1 ? "" : "s");
-        clv_element(html, agrees ? "dd" : "dd class=\"doubt\"", "%s, which %s",
+        clv_element(html, agrees ? "dd" : "dd class=\"warning\"", "%s, which %s",
                     clv_spell(&c->quantity, confirmation_of(c)).string, agrees ? "agrees" : "does not agree");
     }
     if (!isnan(end_of(c, "range_seen", 0))) {

@@ -34,7 +34,7 @@ static size_t count_failed(const json_t *failed, const clv_group *group) {
 static void add_seeds(const clv_saved *saved, const clv_group *group, clv_text *html) {
     size_t failed = count_failed(json_object_get(saved->results, "failed"), group);
     size_t restless = clv_restless_runs(group);
-    clv_text_printf(html, "<td%s>%zu", failed + restless > 0 ? " class=\"doubt\"" : "",
+    clv_text_printf(html, "<td%s>%zu", failed + restless > 0 ? " class=\"warning\"" : "",
                     json_array_size(group->runs));
     if (restless > 0) {
         clv_text_printf(html, ", %zu not at rest", restless);

@@ -128,7 +128,7 @@ class Player {
         return camera;
     }
 
-    look() {
+    display() {
         const [east, north] = [Math.cos(this.bearing), Math.sin(this.bearing)];
         const isNear = (x, y) => (x - this.middle.x) * east + (y - this.middle.y) * north > 0;
         return {colour: byId("colour").value, top: this.data.top, cut: byId("cut").checked, isNear};
@@ -159,7 +159,7 @@ class Player {
             if (this.renderer.domElement.width !== width || this.renderer.domElement.height !== height) {
                 this.renderer.setSize(width, height, false);
             }
-            stage.show(clock, this.look());
+            stage.show(clock, this.display());
             this.renderer.render(stage.scene, this.camera(width / height));
             canvas.getContext("2d").drawImage(this.renderer.domElement, 0, 0);
         }

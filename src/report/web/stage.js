@@ -147,15 +147,15 @@ class Stage {
         return this.ramp[Math.max(0, Math.min(this.ramp.length - 1, Math.floor(share * this.ramp.length)))];
     }
 
-    placeGrains(moment, look) {
+    placeGrains(moment, display) {
         const pose = {place: [0, 0, 0], turn: [0, 0, 0, 1], speed: 0};
         for (const {grains, attributes: {place, turn, ink}} of this.batches) {
             grains.forEach((grain, slot) => {
                 const there = blendPose(moment, this.data.range, grain.index, pose);
-                const colour = look.colour === "speed" ? this.colourAt(pose.speed) : this.ramp[grain.layer];
+                const colour = display.colour === "speed" ? this.colourAt(pose.speed) : this.ramp[grain.layer];
                 /* A vessel of fixed grains is always cut open, but a rough floor is not. */
-                const cut = look.cut || grain.fixed && pose.place[2] > grain.size;
-                const shown = there && !(cut && look.isNear(pose.place[0], pose.place[1]));
+                const cut = display.cut || grain.fixed && pose.place[2] > grain.size;
+                const shown = there && !(cut && display.isNear(pose.place[0], pose.place[1]));
                 place.setXYZW(slot, ...pose.place, shown ? grain.size : 0);
                 turn.setXYZW(slot, ...pose.turn);
                 (grain.fixed ? FIXED_COLOUR : colour).toArray(ink.array, 3 * slot);
@@ -165,11 +165,11 @@ class Stage {
     }
 
     /* Particles come and go, so the nearer frame is shown, and not a blend. */
-    placeWater({from, to, share}, look) {
+    placeWater({from, to, share}, display) {
         const {place} = this.water.geometry.attributes;
         place.array.fill(0).set((share < 0.5 ? from : to).water);
-        for (let slot = 0; look.cut && slot < place.count; slot++) {
-            if (look.isNear(place.getX(slot), place.getY(slot))) {
+        for (let slot = 0; display.cut && slot < place.count; slot++) {
+            if (display.isNear(place.getX(slot), place.getY(slot))) {
                 place.setW(slot, 0);
             }
         }
@@ -190,7 +190,7 @@ class Stage {
     }
 
     /* A border of nodes on the floor closes the sides that stand against walls. */
-    shapeSurface(moment, look) {
+    shapeSurface(moment, display) {
         const {columns, rows, x, y, cell} = moment.from.surface;
         const heights = blendHeights(moment, this.data.range);
         const across = columns + 2;
@@ -202,10 +202,10 @@ class Stage {
             const east = x + cell * THREE.Math.clamp(column, -0.5, columns - 0.5);
             const north = y + cell * THREE.Math.clamp(row, -0.5, rows - 0.5);
             const inside = column >= 0 && column < columns && row >= 0 && row < rows;
-            const shown = inside && !(look.cut && look.isNear(east, north));
+            const shown = inside && !(display.cut && display.isNear(east, north));
             const height = shown ? heights[row * columns + column] : 0;
             places.set([east, north, height], 3 * i);
-            (look.colour === "speed" ? FIXED_COLOUR : this.colourAt(height / look.top)).toArray(inks, 3 * i);
+            (display.colour === "speed" ? FIXED_COLOUR : this.colourAt(height / display.top)).toArray(inks, 3 * i);
             const square = [i - across - 1, i - across, i, i - 1];
             if (column >= 0 && row >= 0 && square.some(corner => places[3 * corner + 2] > 0)) {
                 corners.push(square[0], square[1], square[2], square[0], square[2], square[3]);
@@ -219,16 +219,16 @@ class Stage {
         geometry.computeVertexNormals();
     }
 
-    /* `look` has the colouring, the height at the top of the ramp, whether to cut, and which half is near. */
-    show(clock, look) {
+    /* `display` has the colouring, the height at the top of the ramp, whether to cut, and which half is near. */
+    show(clock, display) {
         const moment = bracket(this.run.frames, clock);
-        this.placeGrains(moment, look);
+        this.placeGrains(moment, display);
         this.placeWalls(moment);
         if (this.water) {
-            this.placeWater(moment, look);
+            this.placeWater(moment, display);
         }
         if (this.surface) {
-            this.shapeSurface(moment, look);
+            this.shapeSurface(moment, display);
         }
     }
 }

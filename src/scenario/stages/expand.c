@@ -1,3 +1,5 @@
+/* A named experiment is a definition in experiments/, so it takes the same path as a user's own stages. What
+ * needs the whole list is checked once that is expanded. expander.h says how faults are handled. */
 #include "scenario/stages/expand.h"
 
 #include <stdio.h>
@@ -6,8 +8,8 @@
 #include "base/memory.h"
 #include "scenario/reader.h"
 #include "scenario/sources.h"
+#include "scenario/stages/expander.h"
 #include "scenario/stages/sequence.h"
-#include "scenario/stages/soil.h"
 
 /* The keys that belong to one experiment or another. The packing serves every pour. */
 static bool is_experiment_key(clv_key key) {
@@ -48,7 +50,7 @@ static void refuse_foreign_keys(clv_expander *in, const clv_node *experiment) {
 }
 
 /* So that the resolved scenario shows what ran. */
-static void record_default(clv_expander *in, const clv_binding *parameter) {
+static void record_default(clv_expander *in, const clv_variable *parameter) {
     clv_settings *settings = in->model->settings;
     clv_key key = key_of_parameter(parameter->name);
     clv_term value = clv_read_term(in, parameter->name, parameter, NULL);
@@ -69,35 +71,35 @@ static void expand_experiment(clv_expander *in) {
     const clv_node *experiment = clv_node_find(&in->library, clv_setting(settings, CLV_KEY_EXPERIMENT)->text);
     const clv_node *parameters = clv_node_find(experiment, "parameters");
     refuse_foreign_keys(in, experiment);
-    clv_binding *bindings = clv_bind_defaults(in, parameters, clv_node_find(experiment, "where"), NULL);
-    if (!bindings) {
+    clv_variable *variables = clv_declare_defaults(in, parameters, clv_node_find(experiment, "where"), NULL);
+    if (!variables) {
         return;
     }
     for (size_t i = 0; i < parameters->count; i++) {
-        clv_key key = key_of_parameter(bindings[i].name);
+        clv_key key = key_of_parameter(variables[i].name);
         if (clv_setting(settings, key)->given) {
-            bindings[i].node = NULL;
-            bindings[i].key = key;
-            bindings[i].given = true;
+            variables[i].node = NULL;
+            variables[i].key = key;
+            variables[i].given = true;
         }
     }
-    clv_expand_list(in, clv_node_find(experiment, "stages"), bindings);
+    clv_expand_list(in, clv_node_find(experiment, "stages"), variables);
     for (size_t i = 0; i < parameters->count; i++) {
-        clv_key key = key_of_parameter(bindings[i].name);
-        if (bindings[i].given && !in->keys_used[key] && key != CLV_KEY_COUNT) {
+        clv_key key = key_of_parameter(variables[i].name);
+        if (variables[i].given && !in->keys_used[key] && key != CLV_KEY_COUNT) {
             clv_note_no_effect(&in->model->warnings, clv_keys[key].name,
                                ": with the other keys as they are, %s does not use it", experiment->key);
         }
     }
     in->keys_used[CLV_KEY_COUNT] = true; /* it is poured, refused, or checked against a specimen */
     for (size_t i = 0; i < parameters->count; i++) {
-        record_default(in, &bindings[i]);
+        record_default(in, &variables[i]);
     }
     if (in->failed && !in->located && in->error->status == CLV_BAD_INPUT) {
         clv_error_prefix(in->error, "%s: ", experiment->key);
         clv_blame_key(settings, 0, CLV_KEY_EXPERIMENT, in->error);
     }
-    free(bindings);
+    free(variables);
 }
 
 static void expand_own_stages(clv_expander *in, const clv_node *stages) {
@@ -112,7 +114,7 @@ static void expand_own_stages(clv_expander *in, const clv_node *stages) {
     clv_check_parameters(in, parameters);
     clv_check_definitions(in, clv_node_find(&settings->program, "define"));
     size_t count = parameters ? parameters->count : 0;
-    clv_binding *globals = clv_bind_defaults(in, parameters, NULL, NULL);
+    clv_variable *globals = clv_declare_defaults(in, parameters, NULL, NULL);
     bool *used = globals ? clv_allocate(count, sizeof *used, in->error) : NULL;
     in->failed = !used;
     for (size_t i = 0; used && i < count; i++) {
@@ -180,7 +182,7 @@ static void expand(clv_expander *in) {
     }
     clv_gather_facts(in);
     clv_begin_soil(in);
-    clv_add_standard_gauges(&(clv_use){.in = in, .name = "", .node = &nothing});
+    clv_add_standard_gauges(&(clv_call){.in = in, .name = "", .node = &nothing});
     if (!stages && program->count > 0) {
         clv_fault(in, program->children, "'%s' serves a scenario's own stages, and it has none",
                   program->children[0].key);

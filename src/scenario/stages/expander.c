@@ -41,13 +41,13 @@ void clv_fault(clv_expander *in, const clv_node *node, const char *format, ...) 
 }
 
 /* In a built-in definition, the blame goes to whatever the user gave for the argument. */
-static void blame_argument(clv_use *use, const char *key) {
-    clv_expander *in = use->in;
-    const clv_node *node = key ? clv_argument(use, key) : NULL;
+static void blame_argument(clv_call *call, const char *key) {
+    clv_expander *in = call->in;
+    const clv_node *node = key ? clv_argument(call, key) : NULL;
     if (in->located || in->error->status != CLV_BAD_INPUT) {
         return;
     }
-    clv_source_of_value source = clv_follow(in, node, use->scope);
+    clv_source_of_value source = clv_follow(in, node, call->scope);
     if (node && node->built_in && source.key != CLV_KEY_TOTAL) {
         clv_blame_key(in->model->settings, 0, source.key, in->error);
         in->located = true;
@@ -55,49 +55,49 @@ static void blame_argument(clv_use *use, const char *key) {
         clv_error_prefix(in->error, "%s: ", source.node->key ? source.node->key : key);
         clv_locate_fault(in, source.node);
     } else {
-        clv_error_prefix(in->error, "%s: %s%s", use->name, key ? key : "", key ? ": " : "");
-        clv_locate_fault(in, node ? node : use->node);
+        clv_error_prefix(in->error, "%s: %s%s", call->name, key ? key : "", key ? ": " : "");
+        clv_locate_fault(in, node ? node : call->node);
     }
 }
 
-void clv_use_fault(clv_use *use, const char *key, const char *format, ...) {
-    if (!use->in->failed) {
+void clv_call_fault(clv_call *call, const char *key, const char *format, ...) {
+    if (!call->in->failed) {
         va_list arguments;
         va_start(arguments, format);
-        keep_fault(use->in, format, arguments);
+        keep_fault(call->in, format, arguments);
         va_end(arguments);
-        blame_argument(use, key);
+        blame_argument(call, key);
     }
 }
 
-void clv_use_warn(clv_use *use, const char *key, const char *complaint) {
-    clv_expander *in = use->in;
-    clv_key given = clv_follow(in, clv_argument(use, key), use->scope).key;
-    if (use->node->built_in && given != CLV_KEY_TOTAL) {
+void clv_call_warn(clv_call *call, const char *key, const char *complaint) {
+    clv_expander *in = call->in;
+    clv_key given = clv_follow(in, clv_argument(call, key), call->scope).key;
+    if (call->node->built_in && given != CLV_KEY_TOTAL) {
         clv_notes_add(&in->model->warnings, "%s %s", clv_keys[given].name, complaint);
     } else if (in->line > 0) {
         clv_notes_add(&in->model->warnings, "%s:%zu: %s: '%s' %s", clv_base_name(in->model->settings->file),
-                      in->line, use->name, key, complaint);
+                      in->line, call->name, key, complaint);
     } else {
-        clv_notes_add(&in->model->warnings, "%s: '%s' %s", use->name, key, complaint);
+        clv_notes_add(&in->model->warnings, "%s: '%s' %s", call->name, key, complaint);
     }
 }
 
-void clv_use_warn_no_effect(clv_use *use, const char *key, const char *reason) {
-    clv_key given = clv_follow(use->in, clv_argument(use, key), use->scope).key;
-    if (use->node->built_in && given != CLV_KEY_TOTAL) {
-        clv_note_no_effect(&use->in->model->warnings, clv_keys[given].name, "%s", reason);
+void clv_call_warn_no_effect(clv_call *call, const char *key, const char *reason) {
+    clv_key given = clv_follow(call->in, clv_argument(call, key), call->scope).key;
+    if (call->node->built_in && given != CLV_KEY_TOTAL) {
+        clv_note_no_effect(&call->in->model->warnings, clv_keys[given].name, "%s", reason);
     } else {
         char complaint[160];
         snprintf(complaint, sizeof complaint, "has no effect%s", reason);
-        clv_use_warn(use, key, complaint);
+        clv_call_warn(call, key, complaint);
     }
 }
 
-bool clv_use_check(clv_use *use, const char *key, bool ok) {
+bool clv_call_check(clv_call *call, const char *key, bool ok) {
     if (!ok) {
-        use->in->failed = true;
-        blame_argument(use, key);
+        call->in->failed = true;
+        blame_argument(call, key);
     }
     return ok;
 }
@@ -115,44 +115,44 @@ bool clv_spend_effort(clv_expander *in, const clv_node *node) {
     return !in->failed;
 }
 
-clv_stage *clv_add_stage(clv_use *use, clv_stage_kind kind) {
-    clv_expander *in = use->in;
+clv_stage *clv_add_stage(clv_call *call, clv_stage_kind kind) {
+    clv_expander *in = call->in;
     clv_network *network = in->network;
     if (network->stage_count == CLV_STAGES_MAX) {
-        clv_use_fault(use, NULL, "the network grows past %d stages", CLV_STAGES_MAX);
+        clv_call_fault(call, NULL, "the network grows past %d stages", CLV_STAGES_MAX);
     }
-    if (in->failed || !clv_use_check(use, NULL,
-                                     CLV_RESERVE(network->stages, network->stage_capacity,
-                                                 network->stage_count + 1, in->error))) {
+    if (in->failed || !clv_call_check(call, NULL,
+                                      CLV_RESERVE(network->stages, network->stage_capacity,
+                                                  network->stage_count + 1, in->error))) {
         return NULL;
     }
     clv_text line = {0};
-    clv_text_printf(&line, "%s%s", use->name, clv_text_string(&use->description));
+    clv_text_printf(&line, "%s%s", call->name, clv_text_string(&call->description));
     clv_stage *stage = &network->stages[network->stage_count++];
     *stage = (clv_stage){.kind = kind, .description = line.bytes, .depth = in->depth, .line = in->line};
     stage->timed_before = network->timed_count;
     network->timed_count += clv_stage_takes_time(stage);
-    return clv_use_check(use, NULL, clv_text_check(&line, in->error)) ? stage : NULL;
+    return clv_call_check(call, NULL, clv_text_check(&line, in->error)) ? stage : NULL;
 }
 
-void clv_add_action(clv_use *use, clv_action action) {
-    clv_stage *stage = clv_add_stage(use, CLV_STAGE_ACT);
+void clv_add_action(clv_call *call, clv_action action) {
+    clv_stage *stage = clv_add_stage(call, CLV_STAGE_ACT);
     if (stage) {
         stage->action = action;
     }
 }
 
-clv_gauge *clv_add_gauge(clv_use *use, const char *name, clv_gauge_kind kind, clv_powers powers) {
-    clv_expander *in = use->in;
+clv_gauge *clv_add_gauge(clv_call *call, const char *name, clv_gauge_kind kind, clv_powers powers) {
+    clv_expander *in = call->in;
     clv_network *network = in->network;
-    if (kind != CLV_STANDARD && clv_is_known_name(in, use->scope, name)) {
-        clv_use_fault(use, NULL, "the name '%s' is taken", name);
+    if (kind != CLV_STANDARD && clv_is_known_name(in, call->scope, name)) {
+        clv_call_fault(call, NULL, "the name '%s' is taken", name);
     } else if (network->gauge_count == CLV_GAUGES_MAX) {
-        clv_use_fault(use, NULL, "a run keeps at most %d numbers, three for each wall", CLV_GAUGES_MAX);
+        clv_call_fault(call, NULL, "a run keeps at most %d numbers, three for each wall", CLV_GAUGES_MAX);
     }
-    if (in->failed || !clv_use_check(use, NULL,
-                                     CLV_RESERVE(network->gauges, network->gauge_capacity,
-                                                 network->gauge_count + 1, in->error))) {
+    if (in->failed || !clv_call_check(call, NULL,
+                                      CLV_RESERVE(network->gauges, network->gauge_capacity,
+                                                  network->gauge_count + 1, in->error))) {
         return NULL;
     }
     in->gauge_powers[network->gauge_count] = powers;
@@ -162,33 +162,33 @@ clv_gauge *clv_add_gauge(clv_use *use, const char *name, clv_gauge_kind kind, cl
     return gauge;
 }
 
-void clv_add_engine_gauges(clv_use *use, size_t from) {
-    const clv_network *network = use->in->network;
+void clv_add_engine_gauges(clv_call *call, size_t from) {
+    const clv_network *network = call->in->network;
     const clv_own_gauge *own = clv_default_engine(network)->own_gauges;
     for (int i = 0; own[i].name; i++) {
         clv_gauge *gauge =
-            clv_add_gauge(use, own[i].name, CLV_OF_ENGINE, (clv_powers){.length = own[i].length_power});
+            clv_add_gauge(call, own[i].name, CLV_OF_ENGINE, (clv_powers){.length = own[i].length_power});
         if (!gauge) {
             return;
         }
         gauge->from = from;
         gauge->axis = i;
         if (!own[i].is_reported || own[i].is_reported(network)) {
-            clv_report_gauge(use, NULL, gauge);
+            clv_report_gauge(call, NULL, gauge);
         }
     }
 }
 
-void clv_report_gauge(clv_use *use, const char *key, clv_gauge *gauge) {
-    if (!gauge->reported && clv_reported_count(use->in->network) == CLV_FIGURES_MAX) {
-        clv_use_fault(use, key, "a run reports at most %d figures, and '%s' is one more", CLV_FIGURES_MAX,
-                      gauge->name.string);
+void clv_report_gauge(clv_call *call, const char *key, clv_gauge *gauge) {
+    if (!gauge->reported && clv_reported_count(call->in->network) == CLV_FIGURES_MAX) {
+        clv_call_fault(call, key, "a run reports at most %d figures, and '%s' is one more", CLV_FIGURES_MAX,
+                       gauge->name.string);
     } else {
         gauge->reported = true;
     }
 }
 
-void clv_add_standard_gauges(clv_use *use) {
+void clv_add_standard_gauges(clv_call *call) {
     static const struct {
         const char *name;
         clv_powers powers;
@@ -214,7 +214,7 @@ void clv_add_standard_gauges(clv_use *use) {
         [CLV_GAUGE_WATER_WORK] = {"water_work_j", {.length = 2, .time = -2, .mass = 1}},
     };
     for (size_t i = 0; i < CLV_STANDARD_GAUGE_COUNT; i++) {
-        clv_add_gauge(use, standard[i].name, CLV_STANDARD, standard[i].powers);
+        clv_add_gauge(call, standard[i].name, CLV_STANDARD, standard[i].powers);
     }
 }
 

@@ -9,17 +9,17 @@
 #include "shape/apparatus/particles.h"
 
 /* A name for an argument, which is worked out where it is used, among the names of its own `scope`. A chain
- * of bindings is a scope. */
-typedef struct clv_binding {
+ * of variables is a scope. */
+typedef struct clv_variable {
     const char *name;
     const clv_node *node; /* NULL where a key of the scenario or a number gives the value */
-    const struct clv_binding *scope;
+    const struct clv_variable *scope;
     clv_key key; /* CLV_KEY_TOTAL for a number */
     double number;
     bool given; /* by the caller or a key, in place of the parameter's default */
     bool *used; /* may be NULL */
-    const struct clv_binding *next;
-} clv_binding;
+    const struct clv_variable *next;
+} clv_variable;
 
 /* The powers of a quantity's units. */
 typedef struct clv_powers {
@@ -27,10 +27,10 @@ typedef struct clv_powers {
     bool unchecked; /* it comes from a parameter without a unit, which may be of any kind */
 } clv_powers;
 
-typedef struct clv_standing_wall {
+typedef struct clv_named_wall {
     bool stands, holds, has_moved;
     clv_wall wall;
-} clv_standing_wall;
+} clv_named_wall;
 
 typedef struct clv_particle_set {
     clv_name name;
@@ -45,7 +45,7 @@ typedef struct clv_expander {
     clv_model *model;
     clv_network *network;
     clv_node library;
-    const clv_binding *globals;
+    const clv_variable *globals;
     clv_error *error;
     bool failed, located;
     size_t effort; /* stages and names looked at, against a limit */
@@ -59,7 +59,7 @@ typedef struct clv_expander {
     int depth;
     size_t line; /* of the innermost stage that the user wrote */
 
-    clv_standing_wall walls[CLV_WALLS_MAX];
+    clv_named_wall walls[CLV_WALLS_MAX];
     uint32_t walls_added;
     clv_powers gauge_powers[CLV_GAUGES_MAX];
     clv_particle_set sets[CLV_SETS_MAX];
@@ -70,19 +70,19 @@ typedef struct clv_expander {
     bool bonds_due; /* a strength was given since the last bonding */
 } clv_expander;
 
-/* One use of an operator. */
-typedef struct clv_use {
+/* One call of an operator. */
+typedef struct clv_call {
     clv_expander *in;
-    const clv_binding *scope;
+    const clv_variable *scope;
     const char *name;
     const clv_node *node;  /* its arguments */
     const char *first_key; /* which a lone value stands for */
     clv_text description;
-} clv_use;
+} clv_call;
 
 typedef struct clv_operator {
     const char *name;
-    void (*expand)(clv_use *use);
+    void (*expand)(clv_call *call);
     const char *keys; /* with spaces between; NULL where the user names them */
 } clv_operator;
 
@@ -92,7 +92,7 @@ extern const clv_operator clv_wall_operators[], clv_grain_operators[], clv_set_o
     clv_coast_operators[], clv_ground_operators[], clv_tool_operators[];
 
 /* What `pour` means once there is ground. */
-void clv_pour_on_ground(clv_use *use);
+void clv_pour_on_ground(clv_call *call);
 
 /* Refuses the stages that have no meaning on the network's coast. */
 void clv_check_coast_stages(clv_expander *in);
@@ -103,16 +103,16 @@ void clv_fault(clv_expander *in, const clv_node *node, const char *format, ...) 
 void clv_locate_fault(clv_expander *in, const clv_node *node);
 
 /* Blames an argument, or the whole stage where `key` is NULL. */
-void clv_use_fault(clv_use *use, const char *key, const char *format, ...) CLV_PRINTF(3);
+void clv_call_fault(clv_call *call, const char *key, const char *format, ...) CLV_PRINTF(3);
 
 /* Names the argument as a fault would, and then the complaint. It is for what the user wrote or set. */
-void clv_use_warn(clv_use *use, const char *key, const char *complaint);
+void clv_call_warn(clv_call *call, const char *key, const char *complaint);
 
 /* The complaint is "has no effect" and then `reason`. */
-void clv_use_warn_no_effect(clv_use *use, const char *key, const char *reason);
+void clv_call_warn_no_effect(clv_call *call, const char *key, const char *reason);
 
 /* Takes the outcome of a call that was given the expander's error, and blames likewise. */
-bool clv_use_check(clv_use *use, const char *key, bool ok);
+bool clv_call_check(clv_call *call, const char *key, bool ok);
 void clv_suggest_for_fault(clv_expander *in, const char *meant);
 
 /* Counts work, and is false once there is a fault or too much. */
@@ -120,18 +120,18 @@ bool clv_spend_effort(clv_expander *in, const clv_node *node);
 
 /* ---- Adding to the network. Each is NULL after a fault, and valid until the next is added. */
 
-clv_stage *clv_add_stage(clv_use *use, clv_stage_kind kind);
-clv_gauge *clv_add_gauge(clv_use *use, const char *name, clv_gauge_kind kind, clv_powers powers);
+clv_stage *clv_add_stage(clv_call *call, clv_stage_kind kind);
+clv_gauge *clv_add_gauge(clv_call *call, const char *name, clv_gauge_kind kind, clv_powers powers);
 
 /* Those of the engine that runs the ground or the coast that was just laid. They work from the stage `from`.
  */
-void clv_add_engine_gauges(clv_use *use, size_t from);
-void clv_add_action(clv_use *use, clv_action action);
+void clv_add_engine_gauges(clv_call *call, size_t from);
+void clv_add_action(clv_call *call, clv_action action);
 
 /* Makes it a figure of the run, or blames `key` where there is no room for one more. */
-void clv_report_gauge(clv_use *use, const char *key, clv_gauge *gauge);
+void clv_report_gauge(clv_call *call, const char *key, clv_gauge *gauge);
 
-void clv_add_standard_gauges(clv_use *use);
+void clv_add_standard_gauges(clv_call *call);
 
 /* Widens the heights between which grains may fall. */
 void clv_grains_reach_up_to(clv_expander *in, double z);
@@ -140,3 +140,12 @@ void clv_grains_reach_down_into(clv_expander *in, const clv_region *region); /* 
 
 /* The wait for rest that suits the grains so far. */
 double clv_usual_budget(const clv_expander *in);
+
+/* ---- What the operators of wet and cemented soil need of the others. */
+
+/* Before the first stage, and after the last. */
+void clv_begin_soil(clv_expander *in);
+void clv_end_soil(clv_expander *in);
+
+/* Bonds the grains if they were given a strength that no stage has used yet. */
+void clv_bond_if_due(const clv_call *start);

@@ -13,7 +13,7 @@ enum { NESTING_MAX = 100 };
 
 typedef struct parser {
     clv_expander *in;
-    const clv_binding *scope;
+    const clv_variable *scope;
     const char *text, *at;
     int nesting;
     bool skipping; /* in a branch that is not taken, where only the form counts */
@@ -238,20 +238,20 @@ static clv_term read_whole(parser *p, const char *text) {
     return term;
 }
 
-static clv_term read_parameter(parser *p, const clv_binding *binding) {
+static clv_term read_parameter(parser *p, const clv_variable *variable) {
     const char *text = p->text, *at = p->at;
-    const clv_binding *scope = p->scope;
+    const clv_variable *scope = p->scope;
     bool had_failed = p->in->failed;
-    if (binding->node->kind != CLV_SCALAR) {
+    if (variable->node->kind != CLV_SCALAR) {
         clv_fault(p->in, NULL, "a single value is needed here");
     }
-    p->scope = binding->scope;
-    clv_term term = read_whole(p, clv_node_text(binding->node));
-    if (p->in->failed && !had_failed && !p->in->located && !binding->node->built_in) {
-        clv_error_prefix(p->in->error, "%s: ", binding->name);
-        clv_locate_fault(p->in, binding->node);
+    p->scope = variable->scope;
+    clv_term term = read_whole(p, clv_node_text(variable->node));
+    if (p->in->failed && !had_failed && !p->in->located && !variable->node->built_in) {
+        clv_error_prefix(p->in->error, "%s: ", variable->name);
+        clv_locate_fault(p->in, variable->node);
     }
-    term.word_node = term.word_node ? term.word_node : binding->node;
+    term.word_node = term.word_node ? term.word_node : variable->node;
     term.powers.unchecked = term.powers.unchecked || is_bare(term.powers);
     p->text = text;
     p->at = at;
@@ -274,16 +274,16 @@ static clv_term read_gauge(parser *p, clv_operation operation, int gauge) {
 }
 
 static clv_term read_name(parser *p, const char *name) {
-    const clv_binding *binding = clv_find_binding(p->scope, name);
+    const clv_variable *variable = clv_find_variable(p->scope, name);
     if (p->skipping) {
         return (clv_term){0};
     }
-    if (binding && binding->node) {
-        return read_parameter(p, binding);
+    if (variable && variable->node) {
+        return read_parameter(p, variable);
     }
-    if (binding) {
-        return binding->key == CLV_KEY_TOTAL ? constant(p, binding->number, (clv_powers){0})
-                                             : read_key(p, binding->key);
+    if (variable) {
+        return variable->key == CLV_KEY_TOTAL ? constant(p, variable->number, (clv_powers){0})
+                                              : read_key(p, variable->key);
     }
     int gauge = clv_find_gauge(p->in->network, name);
     if (gauge >= 0) {
@@ -298,10 +298,10 @@ static clv_term read_name(parser *p, const char *name) {
 }
 
 static bool has_default(const parser *p, const char *name) {
-    const clv_binding *binding = clv_find_binding(p->scope, name);
+    const clv_variable *variable = clv_find_variable(p->scope, name);
     clv_key key = clv_find_key(name);
-    return binding ? !binding->given
-                   : key != CLV_KEY_TOTAL && !clv_setting(p->in->model->settings, key)->given;
+    return variable ? !variable->given
+                    : key != CLV_KEY_TOTAL && !clv_setting(p->in->model->settings, key)->given;
 }
 
 /* "release is instant", "height is not none", "radius is given". The last does not work out a default, so two
@@ -421,7 +421,7 @@ static clv_term read_above(parser *p, int level) {
     return left;
 }
 
-clv_term clv_read_term(clv_expander *in, const char *text, const clv_binding *scope, clv_formula *formula) {
+clv_term clv_read_term(clv_expander *in, const char *text, const clv_variable *scope, clv_formula *formula) {
     parser p = {.in = in, .scope = scope};
     clv_term term = read_whole(&p, text);
     if (!in->failed && !term.varies && !isfinite(term.number)) {

@@ -10,12 +10,12 @@ typedef struct clv_term {
     clv_powers powers;
     clv_name word; /* empty for the other two */
     const clv_node *word_node;
-    const clv_binding *word_scope;
+    const clv_variable *word_scope;
 } clv_term;
 
 /* `formula` may be NULL; otherwise it gets the code, for the caller to free. A fault is not yet placed unless
  * it lies in another node. */
-clv_term clv_read_term(clv_expander *in, const char *text, const clv_binding *scope, clv_formula *formula);
+clv_term clv_read_term(clv_expander *in, const char *text, const clv_variable *scope, clv_formula *formula);
 
 /* Makes a fault of a word. */
 void clv_need_number(clv_expander *in, const clv_term *term);

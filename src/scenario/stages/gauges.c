@@ -7,36 +7,36 @@
 #include "state/result.h"
 
 /* It would be taken for one of the run's own. */
-static void check_column_name(clv_use *use, const char *name) {
+static void check_column_name(clv_call *call, const char *name) {
     for (size_t i = 0; i < CLV_SERIES_COUNT; i++) {
         if (strcmp(clv_series_names[i], name) == 0) {
-            clv_use_fault(use, NULL, "series.csv has a column '%s' already", name);
+            clv_call_fault(call, NULL, "series.csv has a column '%s' already", name);
         }
     }
 }
 
-static void add_region_gauge(clv_use *use, clv_gauge_kind kind) {
-    const char *name = clv_name_of(use, "name");
-    check_column_name(use, name);
-    clv_region region = clv_region_of(use);
-    clv_gauge *gauge = clv_add_gauge(use, name, kind, (clv_powers){0});
+static void add_region_gauge(clv_call *call, clv_gauge_kind kind) {
+    const char *name = clv_name_of(call, "name");
+    check_column_name(call, name);
+    clv_region region = clv_region_of(call);
+    clv_gauge *gauge = clv_add_gauge(call, name, kind, (clv_powers){0});
     if (!gauge) {
         clv_region_free(&region);
         return;
     }
     gauge->region = region;
     if (kind == CLV_SINK) {
-        clv_grains_reach_down_into(use->in, &region);
+        clv_grains_reach_down_into(call->in, &region);
     }
-    clv_add_stage(use, CLV_STAGE_REMARK);
+    clv_add_stage(call, CLV_STAGE_REMARK);
 }
 
-static void count(clv_use *use) {
-    add_region_gauge(use, CLV_COUNTER);
+static void count(clv_call *call) {
+    add_region_gauge(call, CLV_COUNTER);
 }
 
-static void sink(clv_use *use) {
-    add_region_gauge(use, CLV_SINK);
+static void sink(clv_call *call) {
+    add_region_gauge(call, CLV_SINK);
 }
 
 static bool has_ending(const char *name, const char *ending) {
@@ -44,7 +44,7 @@ static bool has_ending(const char *name, const char *ending) {
 }
 
 /* Readers take a figure's unit from the ending of its name, and values are in SI units and degrees. */
-static void check_unit_in_name(clv_use *use, const char *name, clv_powers powers) {
+static void check_unit_in_name(clv_call *call, const char *name, clv_powers powers) {
     static const char *const scaled[] = {"_mm_s", "_cm_s", "_rad_s", "_g_s", "_mm",  "_cm",  "_um",
                                          "_ms",   "_g",    "_kn",    "_kpa", "_mpa", "_rad", "_rpm"};
     static const struct {
@@ -66,10 +66,10 @@ static void check_unit_in_name(clv_use *use, const char *name, clv_powers powers
     };
     for (size_t i = 0; i < CLV_COUNT_OF(scaled); i++) {
         if (has_ending(name, scaled[i]) && !clv_powers_suit(powers, CLV_PLAIN)) {
-            clv_use_fault(use, name,
-                          "the name ends in %s, and the value is in SI units or degrees; divide it by its "
-                          "unit, as in top / 1 mm",
-                          scaled[i]);
+            clv_call_fault(call, name,
+                           "the name ends in %s, and the value is in SI units or degrees; divide it by its "
+                           "unit, as in top / 1 mm",
+                           scaled[i]);
         }
     }
     const size_t count = CLV_COUNT_OF(base);
@@ -78,66 +78,66 @@ static void check_unit_in_name(clv_use *use, const char *name, clv_powers powers
         i++;
     }
     if (i < count && !clv_powers_match(powers, base[i].powers)) {
-        clv_use_fault(use, name,
-                      "the name ends in %s, and the value is of another kind; give each number its unit",
-                      base[i].ending);
+        clv_call_fault(call, name,
+                       "the name ends in %s, and the value is of another kind; give each number its unit",
+                       base[i].ending);
     }
 }
 
 /* A note may be set again and again. */
-static void add_note(clv_use *use, const char *name, bool reported) {
-    clv_network *network = use->in->network;
+static void add_note(clv_call *call, const char *name, bool reported) {
+    clv_network *network = call->in->network;
     clv_formula value = {0};
-    clv_powers powers = clv_formula_of(use, name, &value).powers;
+    clv_powers powers = clv_formula_of(call, name, &value).powers;
     if (reported && !clv_stages_may_report(name)) {
-        clv_use_fault(use, name, "the run measures a figure of this name itself");
+        clv_call_fault(call, name, "the run measures a figure of this name itself");
     } else if (reported) {
-        check_unit_in_name(use, name, powers);
+        check_unit_in_name(call, name, powers);
     }
     int known = clv_find_gauge(network, name);
     clv_gauge *gauge = known >= 0 && network->gauges[known].kind == CLV_NOTE
                            ? &network->gauges[known]
-                           : clv_add_gauge(use, name, CLV_NOTE, powers);
-    clv_stage *stage = clv_add_stage(use, CLV_STAGE_NOTE);
+                           : clv_add_gauge(call, name, CLV_NOTE, powers);
+    clv_stage *stage = clv_add_stage(call, CLV_STAGE_NOTE);
     if (!stage || !gauge) {
         free(value.code);
         return;
     }
     if (reported) {
-        clv_report_gauge(use, name, gauge);
+        clv_report_gauge(call, name, gauge);
     }
     stage->gauge = (size_t)(gauge - network->gauges);
     stage->value = value;
-    use->in->gauge_powers[stage->gauge] = powers;
+    call->in->gauge_powers[stage->gauge] = powers;
 }
 
-static void add_watch(clv_use *use, const char *name) {
+static void add_watch(clv_call *call, const char *name) {
     clv_formula formula = {0};
-    check_column_name(use, name);
-    clv_powers powers = clv_formula_of(use, name, &formula).powers;
-    check_unit_in_name(use, name, powers);
-    clv_gauge *gauge = clv_add_gauge(use, name, CLV_WATCH, powers);
+    check_column_name(call, name);
+    clv_powers powers = clv_formula_of(call, name, &formula).powers;
+    check_unit_in_name(call, name, powers);
+    clv_gauge *gauge = clv_add_gauge(call, name, CLV_WATCH, powers);
     if (!gauge) {
         free(formula.code);
         return;
     }
     gauge->formula = formula;
-    clv_add_stage(use, CLV_STAGE_REMARK);
+    clv_add_stage(call, CLV_STAGE_REMARK);
 }
 
-static void add_named_formulas(clv_use *use) {
-    if (use->node->kind != CLV_MAPPING || use->node->count == 0) {
-        clv_use_fault(use, NULL, "names are needed, each with a formula, as in {height_mm: top / 1 mm}");
+static void add_named_formulas(clv_call *call) {
+    if (call->node->kind != CLV_MAPPING || call->node->count == 0) {
+        clv_call_fault(call, NULL, "names are needed, each with a formula, as in {height_mm: top / 1 mm}");
     }
-    for (size_t i = 0; i < use->node->count && !use->in->failed; i++) {
-        const char *name = use->node->children[i].key;
-        clv_text_free(&use->description);
+    for (size_t i = 0; i < call->node->count && !call->in->failed; i++) {
+        const char *name = call->node->children[i].key;
+        clv_text_free(&call->description);
         if (!clv_is_plain_name(name)) {
-            clv_use_fault(use, name, CLV_PLAIN_NAME_RULE);
-        } else if (strcmp(use->name, "watch") == 0) {
-            add_watch(use, name);
+            clv_call_fault(call, name, CLV_PLAIN_NAME_RULE);
+        } else if (strcmp(call->name, "watch") == 0) {
+            add_watch(call, name);
         } else {
-            add_note(use, name, strcmp(use->name, "report") == 0);
+            add_note(call, name, strcmp(call->name, "report") == 0);
         }
     }
 }

@@ -11,40 +11,40 @@ static const double DENSEST = 0.75;
 /* Only for guessing how high a poured heap will be. */
 static const double STEEP_SLOPE = 0.7;
 
-static size_t checked_count(clv_use *use, const char *key, double count) {
+static size_t checked_count(clv_call *call, const char *key, double count) {
     if (!(count >= 1 && count <= CLV_GRAINS_MAX)) {
-        clv_use_fault(use, key, "this takes %.3g grains, and it must be 1 to %d", count, CLV_GRAINS_MAX);
-    } else if (count + (double)use->in->next_id > 2.0 * CLV_GRAINS_MAX) {
-        clv_use_fault(use, key, "the stages bring over %d grains in all", 2 * CLV_GRAINS_MAX);
+        clv_call_fault(call, key, "this takes %.3g grains, and it must be 1 to %d", count, CLV_GRAINS_MAX);
+    } else if (count + (double)call->in->next_id > 2.0 * CLV_GRAINS_MAX) {
+        clv_call_fault(call, key, "the stages bring over %d grains in all", 2 * CLV_GRAINS_MAX);
     }
-    return use->in->failed ? 1 : (size_t)count;
+    return call->in->failed ? 1 : (size_t)count;
 }
 
 /* The stage's own count, or else grains.count; 0 with neither. */
-static double asked_count(clv_use *use) {
-    if (clv_is_given(use, "count")) {
-        bool *reads_packing = &use->in->keys_used[CLV_KEY_PACKING], before = *reads_packing;
+static double asked_count(clv_call *call) {
+    if (clv_is_given(call, "count")) {
+        bool *reads_packing = &call->in->keys_used[CLV_KEY_PACKING], before = *reads_packing;
         *reads_packing = false;
-        double count = (double)clv_count_of(use, "count", 1, CLV_GRAINS_MAX);
-        use->in->network->uses_packing |= *reads_packing;
+        double count = (double)clv_count_of(call, "count", 1, CLV_GRAINS_MAX);
+        call->in->network->uses_packing |= *reads_packing;
         *reads_packing |= before;
         return count;
     }
-    use->in->keys_used[CLV_KEY_COUNT] = true;
-    const clv_value *count = clv_setting(use->in->model->settings, CLV_KEY_COUNT);
+    call->in->keys_used[CLV_KEY_COUNT] = true;
+    const clv_value *count = clv_setting(call->in->model->settings, CLV_KEY_COUNT);
     if (count->given) {
-        clv_text_printf(&use->description, ", count %.0f", count->number);
+        clv_text_printf(&call->description, ", count %.0f", count->number);
     }
     return count->given ? count->number : 0;
 }
 
 /* Takes over the supply's region. */
-static clv_stage *add_supply(clv_use *use, clv_stage_kind kind, clv_supply supply, const char *activity) {
-    clv_expander *in = use->in;
+static clv_stage *add_supply(clv_call *call, clv_stage_kind kind, clv_supply supply, const char *activity) {
+    clv_expander *in = call->in;
     if (in->model->specimen) {
-        clv_use_fault(use, NULL, "the grains come from specimen.file, so none can be drawn; use `load`");
+        clv_call_fault(call, NULL, "the grains come from specimen.file, so none can be drawn; use `load`");
     }
-    clv_stage *stage = clv_add_stage(use, kind);
+    clv_stage *stage = clv_add_stage(call, kind);
     if (!stage) {
         clv_region_free(&supply.region);
         return NULL;
@@ -64,132 +64,132 @@ static clv_stage *add_supply(clv_use *use, clv_stage_kind kind, clv_supply suppl
     return stage;
 }
 
-static void check_room(clv_use *use, const clv_patch *patch) {
+static void check_room(clv_call *call, const clv_patch *patch) {
     const char *key = patch->radius > 0 ? "radius" : patch->length < patch->width ? "length" : "width";
     double room = patch->radius > 0 ? patch->radius : fmin(patch->length, patch->width) / 2;
-    if (room < 1.2 * use->in->reach) {
-        clv_use_fault(use, key,
-                      "a %s of %g m is too narrow for grains up to %.3g m long; check grains.size, and that "
-                      "a bare number is in metres",
-                      key, patch->radius > 0 ? room : 2 * room, 2 * use->in->reach);
+    if (room < 1.2 * call->in->reach) {
+        clv_call_fault(call, key,
+                       "a %s of %g m is too narrow for grains up to %.3g m long; check grains.size, and that "
+                       "a bare number is in metres",
+                       key, patch->radius > 0 ? room : 2 * room, 2 * call->in->reach);
     }
 }
 
-static void check_pour_time(clv_use *use, const clv_supply *supply) {
-    const clv_expander *in = use->in;
+static void check_pour_time(clv_call *call, const clv_supply *supply) {
+    const clv_expander *in = call->in;
     double solid_height = (double)supply->count * in->grain_volume / clv_patch_area(&supply->patch);
     double least = solid_height / (CLV_POUR_FLUX_MAX * sqrt(in->model->gravity * in->size));
     if (supply->time > 0 && supply->time < least) {
         char reason[96];
         snprintf(reason, sizeof reason, ": it can only slow the pour, which takes %.3g s or more", least);
-        clv_use_warn_no_effect(use, "over", reason);
+        clv_call_warn_no_effect(call, "over", reason);
     }
 }
 
 /* A stored run of 1.0.0 has counted its grains from the whole patch, and goes on with it. */
-static void fit_to_periodic_cell(clv_use *use, clv_patch *patch) {
-    clv_model *model = use->in->model;
+static void fit_to_periodic_cell(clv_call *call, clv_patch *patch) {
+    clv_model *model = call->in->model;
     if (model->settings->first_defaults ||
-        !clv_cut_to_period(patch, use->in->network->periodic_cell.length)) {
+        !clv_cut_to_period(patch, call->in->network->periodic_cell.length)) {
         return;
     }
     model->revised_default = true;
-    if (clv_is_given(use, "radius")) {
-        clv_use_fault(use, "radius",
-                      "the disc is wider than the periodic cell; narrow it, or give 'length' and 'width'");
+    if (clv_is_given(call, "radius")) {
+        clv_call_fault(call, "radius",
+                       "the disc is wider than the periodic cell; narrow it, or give 'length' and 'width'");
     }
 }
 
-static void pour(clv_use *use) {
+static void pour(clv_call *call) {
     static const char *const piles[] = {"column", "heap", NULL};
-    clv_expander *in = use->in;
-    if (in->network->ground || clv_is_given(use, "volume") || clv_is_given(use, "path") ||
-        clv_is_given(use, "steps")) {
-        clv_pour_on_ground(use);
+    clv_expander *in = call->in;
+    if (in->network->ground || clv_is_given(call, "volume") || clv_is_given(call, "path") ||
+        clv_is_given(call, "steps")) {
+        clv_pour_on_ground(call);
         return;
     }
-    clv_supply supply = {.patch = clv_patch_of(use)};
+    clv_supply supply = {.patch = clv_patch_of(call)};
     const clv_patch *patch = &supply.patch;
-    fit_to_periodic_cell(use, &supply.patch);
-    check_room(use, patch);
+    fit_to_periodic_cell(call, &supply.patch);
+    check_room(call, patch);
     double packing = clv_setting(in->model->settings, CLV_KEY_PACKING)->number;
     double solid_area =
         patch->radius > 0 ? packing * M_PI * pow(patch->radius, 2) : packing * clv_patch_area(patch);
     double height_of_grain = in->grain_volume / solid_area;
-    clv_one_or_other(use, "height", "count");
-    if (clv_is_given(use, "height")) {
-        supply.height = clv_number_of(use, "height", CLV_LENGTH, CLV_POSITIVE);
-        supply.count = checked_count(use, "height", round(supply.height / height_of_grain));
-        clv_text_printf(&use->description, " (%zu grains)", supply.count);
+    clv_one_or_other(call, "height", "count");
+    if (clv_is_given(call, "height")) {
+        supply.height = clv_number_of(call, "height", CLV_LENGTH, CLV_POSITIVE);
+        supply.count = checked_count(call, "height", round(supply.height / height_of_grain));
+        clv_text_printf(&call->description, " (%zu grains)", supply.count);
         in->network->uses_packing = true;
     } else {
-        double count = asked_count(use);
+        double count = asked_count(call);
         if (count == 0) {
-            clv_use_fault(use, NULL, "'count', 'height' or grains.count is needed");
+            clv_call_fault(call, NULL, "'count', 'height' or grains.count is needed");
         }
-        supply.count = checked_count(use, "count", count);
+        supply.count = checked_count(call, "count", count);
         supply.height = count * height_of_grain;
     }
-    supply.heaped = clv_choice_or(use, "pile", piles, 0) == 1;
-    supply.outlet = clv_number_or(use, "outlet", CLV_LENGTH, CLV_NOT_NEGATIVE, 0);
-    supply.time = clv_number_or(use, "over", CLV_TIME, CLV_POSITIVE, 0);
-    check_pour_time(use, &supply);
+    supply.heaped = clv_choice_or(call, "pile", piles, 0) == 1;
+    supply.outlet = clv_number_or(call, "outlet", CLV_LENGTH, CLV_NOT_NEGATIVE, 0);
+    supply.time = clv_number_or(call, "over", CLV_TIME, CLV_POSITIVE, 0);
+    check_pour_time(call, &supply);
     double cone = cbrt(3 / M_PI * pow(STEEP_SLOPE, 2) * supply.height * clv_patch_area(patch));
     clv_grains_reach_up_to(in, patch->centre.z + fmax(supply.outlet, supply.heaped ? cone : supply.height));
-    add_supply(use, CLV_STAGE_POUR, supply, supply.heaped ? "pouring" : "filling");
+    add_supply(call, CLV_STAGE_POUR, supply, supply.heaped ? "pouring" : "filling");
 }
 
-static clv_supply supply_in_region(clv_use *use) {
-    clv_supply supply = {.region = clv_region_of(use)};
+static clv_supply supply_in_region(clv_call *call) {
+    clv_supply supply = {.region = clv_region_of(call)};
     clv_vec3 low = {0}, high = {0};
-    if (!use->in->failed && !clv_region_bounds(&supply.region, &low, &high)) {
-        clv_use_fault(use, NULL, "grains need a region that has an end");
+    if (!call->in->failed && !clv_region_bounds(&supply.region, &low, &high)) {
+        clv_call_fault(call, NULL, "grains need a region that has an end");
     }
-    double count = asked_count(use);
+    double count = asked_count(call);
     supply.as_many_as_fit = count == 0;
-    if (supply.as_many_as_fit && !use->in->failed) {
-        count = ceil(DENSEST * clv_region_volume(&supply.region) / use->in->grain_volume);
+    if (supply.as_many_as_fit && !call->in->failed) {
+        count = ceil(DENSEST * clv_region_volume(&supply.region) / call->in->grain_volume);
     }
-    supply.count = checked_count(use, "count", count);
-    supply.fixed = clv_flag_of(use, "fixed");
-    supply.velocity = clv_throw_of(use, supply.fixed);
-    clv_grains_reach_up_to(use->in, supply.fixed ? 0 : high.z);
-    clv_grains_reach_down_to(use->in, low.z);
+    supply.count = checked_count(call, "count", count);
+    supply.fixed = clv_flag_of(call, "fixed");
+    supply.velocity = clv_throw_of(call, supply.fixed);
+    clv_grains_reach_up_to(call->in, supply.fixed ? 0 : high.z);
+    clv_grains_reach_down_to(call->in, low.z);
     return supply;
 }
 
-static void fill(clv_use *use) {
-    add_supply(use, CLV_STAGE_FILL, supply_in_region(use), NULL);
+static void fill(clv_call *call) {
+    add_supply(call, CLV_STAGE_FILL, supply_in_region(call), NULL);
 }
 
-static void lattice(clv_use *use) {
+static void lattice(clv_call *call) {
     static const char *const kinds[] = {[CLV_LATTICE_CUBIC] = "cubic", [CLV_LATTICE_CLOSE] = "close", NULL};
-    clv_supply supply = supply_in_region(use);
-    supply.lattice.kind = (clv_lattice_kind)clv_choice_or(use, "packing", kinds, CLV_LATTICE_CUBIC);
-    supply.lattice.spacing = clv_number_or(use, "spacing", CLV_LENGTH, CLV_POSITIVE, 0);
-    supply.lattice.jitter = clv_number_or(use, "jitter", CLV_LENGTH, CLV_NOT_NEGATIVE, 0);
-    add_supply(use, CLV_STAGE_LATTICE, supply, NULL);
+    clv_supply supply = supply_in_region(call);
+    supply.lattice.kind = (clv_lattice_kind)clv_choice_or(call, "packing", kinds, CLV_LATTICE_CUBIC);
+    supply.lattice.spacing = clv_number_or(call, "spacing", CLV_LENGTH, CLV_POSITIVE, 0);
+    supply.lattice.jitter = clv_number_or(call, "jitter", CLV_LENGTH, CLV_NOT_NEGATIVE, 0);
+    add_supply(call, CLV_STAGE_LATTICE, supply, NULL);
 }
 
-static void rain(clv_use *use) {
-    clv_supply supply = supply_in_region(use);
+static void rain(clv_call *call) {
+    clv_supply supply = supply_in_region(call);
     if (supply.as_many_as_fit) {
-        clv_use_fault(use, NULL, "'count' or grains.count is needed");
+        clv_call_fault(call, NULL, "'count' or grains.count is needed");
     }
-    supply.time = clv_number_of(use, "over", CLV_TIME, CLV_POSITIVE);
+    supply.time = clv_number_of(call, "over", CLV_TIME, CLV_POSITIVE);
     double budget =
-        clv_number_or(use, "budget", CLV_TIME, CLV_POSITIVE, 2 * supply.time + clv_usual_budget(use->in));
-    clv_stage *stage = add_supply(use, CLV_STAGE_RAIN, supply, "raining");
+        clv_number_or(call, "budget", CLV_TIME, CLV_POSITIVE, 2 * supply.time + clv_usual_budget(call->in));
+    clv_stage *stage = add_supply(call, CLV_STAGE_RAIN, supply, "raining");
     if (stage) {
         stage->wait.budget = budget;
     }
 }
 
-static void roughen(clv_use *use) {
-    clv_supply supply = {.patch = clv_patch_of(use), .fixed = true};
-    supply.count = checked_count(use, NULL, clv_rough_count(&supply.patch, use->in->size));
-    clv_text_printf(&use->description, " (%zu fixed grains)", supply.count);
-    add_supply(use, CLV_STAGE_ROUGHEN, supply, NULL);
+static void roughen(clv_call *call) {
+    clv_supply supply = {.patch = clv_patch_of(call), .fixed = true};
+    supply.count = checked_count(call, NULL, clv_rough_count(&supply.patch, call->in->size));
+    clv_text_printf(&call->description, " (%zu fixed grains)", supply.count);
+    add_supply(call, CLV_STAGE_ROUGHEN, supply, NULL);
 }
 
 const clv_operator clv_grain_operators[] = {

@@ -2,7 +2,6 @@
 #include "base/memory.h"
 #include "io/ascii_grid.h"
 #include "io/projection.h"
-#include "scenario/elevations.h"
 #include "scenario/landscape.h"
 #include "scenario/stages/arguments.h"
 #include "shape/import/import.h"
@@ -20,7 +19,7 @@ typedef struct layer {
 } layer;
 
 typedef struct draft {
-    clv_use *use;
+    clv_call *call;
     layer layers[LAYER_COUNT];
     clv_grid deposit, plan;
     clv_landscape landscape;
@@ -52,32 +51,32 @@ static bool read_raster(draft *ground, int index, const char *path, clv_error *e
 }
 
 static void read_layer(draft *ground, int index) {
-    clv_use *use = ground->use;
+    clv_call *call = ground->call;
     layer *read = &ground->layers[index];
     const char *key = layer_keys[index];
-    read->given = clv_is_given(use, key);
+    read->given = clv_is_given(call, key);
     const char *text =
-        read->given ? clv_node_text(clv_follow(use->in, clv_argument(use, key), use->scope).node) : "";
+        read->given ? clv_node_text(clv_follow(call->in, clv_argument(call, key), call->scope).node) : "";
     if (index <= SURFACE && clv_has_mesh_extension(text)) {
-        clv_mesh_of(use, key, &read->mesh);
+        clv_mesh_of(call, key, &read->mesh);
     } else if (is_raster(text)) {
-        clv_path path = clv_path_of(use, key);
-        if (!use->in->failed) {
-            clv_use_check(use, key, read_raster(ground, index, path.string, use->in->error));
+        clv_path path = clv_path_of(call, key);
+        if (!call->in->failed) {
+            clv_call_check(call, key, read_raster(ground, index, path.string, call->in->error));
         }
     } else if (read->given) {
-        read->number = clv_number_of(use, key, index == ANGLE ? CLV_ANGLE : CLV_LENGTH, CLV_ANY_SIGN);
+        read->number = clv_number_of(call, key, index == ANGLE ? CLV_ANGLE : CLV_LENGTH, CLV_ANY_SIGN);
     }
 }
 
 static void read_deposit(draft *ground) {
-    clv_use *use = ground->use;
-    clv_path given = clv_path_of(use, "deposit"), file = given;
-    if (!use->in->failed) {
-        clv_use_check(
-            use, "deposit",
-            (is_raster(given.string) || clv_join_path(given.string, "surface.asc", &file, use->in->error)) &&
-                clv_read_ascii_grid(file.string, &ground->deposit, use->in->error));
+    clv_call *call = ground->call;
+    clv_path given = clv_path_of(call, "deposit"), file = given;
+    if (!call->in->failed) {
+        clv_call_check(
+            call, "deposit",
+            (is_raster(given.string) || clv_join_path(given.string, "surface.asc", &file, call->in->error)) &&
+                clv_read_ascii_grid(file.string, &ground->deposit, call->in->error));
     }
 }
 
@@ -90,14 +89,14 @@ static bool plan_from_rasters(draft *ground) {
             first = layer_keys[i];
             ground->plan = *grid;
             ground->plan.heights = NULL;
-        } else if (grid->heights && !ground->use->in->failed) {
-            clv_use_check(ground->use, layer_keys[i],
-                          clv_check_alignment(grid, &ground->plan, first, ground->use->in->error));
+        } else if (grid->heights && !ground->call->in->failed) {
+            clv_call_check(ground->call, layer_keys[i],
+                           clv_check_alignment(grid, &ground->plan, first, ground->call->in->error));
         }
     }
     for (size_t i = 0; first && i < CLV_COUNT_OF(others); i++) {
-        if (clv_is_given(ground->use, others[i])) {
-            clv_use_fault(ground->use, others[i], "the raster of '%s' sets the cells", first);
+        if (clv_is_given(ground->call, others[i])) {
+            clv_call_fault(ground->call, others[i], "the raster of '%s' sets the cells", first);
         }
     }
     return first != NULL;
@@ -105,16 +104,16 @@ static bool plan_from_rasters(draft *ground) {
 
 /* Without corners, the ground covers its mesh, or else a deposit with half its width to spare all round. */
 static void plan_cells(draft *ground, clv_vec3 at) {
-    clv_use *use = ground->use;
+    clv_call *call = ground->call;
     const clv_mesh *mesh = &ground->layers[ground->layers[BED].mesh.vertices ? BED : SURFACE].mesh;
     const clv_grid *deposit = &ground->deposit;
-    double cell = deposit->heights && !clv_is_given(use, "cell")
+    double cell = deposit->heights && !clv_is_given(call, "cell")
                       ? deposit->cell
-                      : clv_number_of(use, "cell", CLV_LENGTH, CLV_POSITIVE);
+                      : clv_number_of(call, "cell", CLV_LENGTH, CLV_POSITIVE);
     clv_vec3 low = {INFINITY, INFINITY, 0}, high = {-INFINITY, -INFINITY, 0};
-    if (clv_is_given(use, "from") || clv_is_given(use, "to") || !(mesh->vertices || deposit->heights)) {
-        low = clv_place_of(use, "from");
-        high = clv_place_of(use, "to");
+    if (clv_is_given(call, "from") || clv_is_given(call, "to") || !(mesh->vertices || deposit->heights)) {
+        low = clv_place_of(call, "from");
+        high = clv_place_of(call, "to");
     } else if (!mesh->vertices) {
         clv_vec3 spare = {cell * ceil((double)deposit->columns * deposit->cell / cell / 2),
                           cell * ceil((double)deposit->rows * deposit->cell / cell / 2), 0};
@@ -127,17 +126,17 @@ static void plan_cells(draft *ground, clv_vec3 at) {
             high = (clv_vec3){fmax(high.x, vertex->x), fmax(high.y, vertex->y), 0};
         }
     }
-    if (!use->in->failed) {
-        clv_use_check(use, NULL, clv_plan_cells(low, high, cell, &ground->plan, use->in->error));
+    if (!call->in->failed) {
+        clv_call_check(call, NULL, clv_plan_cells(low, high, cell, &ground->plan, call->in->error));
     }
 }
 
 static void make_grid(draft *ground, layer *made) {
-    if (made->grid.heights || ground->use->in->failed) {
+    if (made->grid.heights || ground->call->in->failed) {
         return;
     }
     made->grid = ground->plan;
-    if (!clv_use_check(ground->use, NULL, clv_grid_allocate(&made->grid, ground->use->in->error))) {
+    if (!clv_call_check(ground->call, NULL, clv_grid_allocate(&made->grid, ground->call->in->error))) {
         return;
     }
     for (size_t i = 0; i < made->grid.columns * made->grid.rows; i++) {
@@ -168,41 +167,41 @@ static void reconcile(draft *ground) {
         loose[i] = is_gap ? NAN : loose[i];
     }
     if (sunken > 0 && !layers[BED].given) {
-        clv_use_fault(ground->use, "surface", "%zu cells lie under z = 0, so give 'bed' or 'loose' too",
-                      sunken);
+        clv_call_fault(ground->call, "surface", "%zu cells lie under z = 0, so give 'bed' or 'loose' too",
+                       sunken);
     } else if (sunken > 0) {
-        clv_notes_add(&ground->use->in->model->warnings,
+        clv_notes_add(&ground->call->in->model->warnings,
                       "terrain: the surface lies under the bed in %zu cells, which are taken as bare bed",
                       sunken);
     }
 }
 
-static void read_borders(clv_use *use, clv_landscape *landscape) {
+static void read_borders(clv_call *call, clv_landscape *landscape) {
     static const char *const borders[] = {"closed", "open", "periodic", NULL};
     static const char *const gaps[] = {"closed", "open", NULL};
-    size_t count = clv_is_given(use, "edges") ? clv_item_count(use, "edges") : 0;
+    size_t count = clv_is_given(call, "edges") ? clv_item_count(call, "edges") : 0;
     if (count > 1 && count != CLV_COMPASS_COUNT) {
-        clv_use_fault(use, "edges", "one word is needed, or four: [west, east, south, north]");
+        clv_call_fault(call, "edges", "one word is needed, or four: [west, east, south, north]");
     }
-    for (size_t side = 0; count > 0 && side < CLV_COMPASS_COUNT && !use->in->failed; side++) {
-        const char *word = clv_text_in(use, "edges", clv_item_of(use, "edges", side % count));
-        landscape->borders[side] = (clv_border)clv_choice_in(use, "edges", word, borders);
-        clv_text_printf(&use->description, "%s %s", side > 0 ? "" : ", edges", word);
+    for (size_t side = 0; count > 0 && side < CLV_COMPASS_COUNT && !call->in->failed; side++) {
+        const char *word = clv_text_in(call, "edges", clv_item_of(call, "edges", side % count));
+        landscape->borders[side] = (clv_border)clv_choice_in(call, "edges", word, borders);
+        clv_text_printf(&call->description, "%s %s", side > 0 ? "" : ", edges", word);
     }
-    landscape->open_gaps = clv_choice_or(use, "no_data", gaps, 0) == 1;
+    landscape->open_gaps = clv_choice_or(call, "no_data", gaps, 0) == 1;
 }
 
 static void check_arguments(draft *ground) {
-    clv_use *use = ground->use;
+    clv_call *call = ground->call;
     const layer *layers = ground->layers;
-    if (use->in->network->ground || use->in->has_grains || use->in->network->timed_count > 0) {
-        clv_use_fault(use, NULL, "ground is laid once, before any grains come or time passes");
+    if (call->in->network->ground || call->in->has_grains || call->in->network->timed_count > 0) {
+        clv_call_fault(call, NULL, "ground is laid once, before any grains come or time passes");
     } else if (layers[BED].given && layers[SURFACE].given && layers[LOOSE].given) {
-        clv_use_fault(use, "surface", "give two of 'bed', 'loose' and 'surface', which give the third");
-    } else if (clv_is_given(use, "unit") && !layers[BED].mesh.vertices && !layers[SURFACE].mesh.vertices) {
-        clv_use_fault(use, "unit", "this is for a mesh; rasters are in metres");
+        clv_call_fault(call, "surface", "give two of 'bed', 'loose' and 'surface', which give the third");
+    } else if (clv_is_given(call, "unit") && !layers[BED].mesh.vertices && !layers[SURFACE].mesh.vertices) {
+        clv_call_fault(call, "unit", "this is for a mesh; rasters are in metres");
     }
-    clv_goes_with(use, "at", "deposit");
+    clv_goes_with(call, "at", "deposit");
 }
 
 static double *take_heights(layer *taken) {
@@ -212,10 +211,11 @@ static double *take_heights(layer *taken) {
 }
 
 static void add_ground(draft *ground) {
-    clv_use *use = ground->use;
-    clv_landscape *landscape = clv_duplicate(&ground->landscape, 1, sizeof *landscape, use->in->error);
-    clv_text_printf(&use->description, " (%zu by %zu cells)", ground->plan.columns, ground->plan.rows);
-    clv_stage *stage = clv_use_check(use, NULL, landscape != NULL) ? clv_add_stage(use, CLV_STAGE_ACT) : NULL;
+    clv_call *call = ground->call;
+    clv_landscape *landscape = clv_duplicate(&ground->landscape, 1, sizeof *landscape, call->in->error);
+    clv_text_printf(&call->description, " (%zu by %zu cells)", ground->plan.columns, ground->plan.rows);
+    clv_stage *stage =
+        clv_call_check(call, NULL, landscape != NULL) ? clv_add_stage(call, CLV_STAGE_ACT) : NULL;
     if (!stage || !landscape) {
         free(landscape);
         return;
@@ -230,46 +230,46 @@ static void add_ground(draft *ground) {
     landscape->angles_deg = take_heights(&ground->layers[ANGLE]);
     ground->landscape.projection = NULL;
     stage->action = (clv_action){.kind = CLV_ADD_GROUND, .landscape = landscape};
-    use->in->network->ground = landscape;
-    use->in->has_grains = true;
+    call->in->network->ground = landscape;
+    call->in->has_grains = true;
 }
 
 static void draw_up(draft *ground) {
-    clv_use *use = ground->use;
+    clv_call *call = ground->call;
     for (int i = 0; i < LAYER_COUNT; i++) {
         read_layer(ground, i);
     }
     check_arguments(ground);
-    if (clv_is_given(use, "deposit")) {
+    if (clv_is_given(call, "deposit")) {
         read_deposit(ground);
     }
-    clv_vec3 at = clv_is_given(use, "at") ? clv_place_of(use, "at") : (clv_vec3){0};
+    clv_vec3 at = clv_is_given(call, "at") ? clv_place_of(call, "at") : (clv_vec3){0};
     if (!plan_from_rasters(ground)) {
         plan_cells(ground, at);
     }
-    read_borders(use, &ground->landscape);
+    read_borders(call, &ground->landscape);
     for (int i = 0; i < LAYER_COUNT; i++) {
         if (i == BED || i == LOOSE || ground->layers[i].given) {
             make_grid(ground, &ground->layers[i]);
         }
     }
-    if (!use->in->failed) {
+    if (!call->in->failed) {
         reconcile(ground);
     }
-    if (!use->in->failed && ground->deposit.heights) {
-        clv_use_check(use, "deposit",
-                      clv_add_deposit(&ground->deposit, at, &ground->layers[LOOSE].grid, use->in->error));
+    if (!call->in->failed && ground->deposit.heights) {
+        clv_call_check(call, "deposit",
+                       clv_add_deposit(&ground->deposit, at, &ground->layers[LOOSE].grid, call->in->error));
     }
 }
 
-static void lay_ground(clv_use *use) {
-    draft ground = {.use = use};
+static void lay_ground(clv_call *call) {
+    draft ground = {.call = call};
     draw_up(&ground);
-    if (!use->in->failed) {
+    if (!call->in->failed) {
         add_ground(&ground);
-        clv_add_engine_gauges(use, 0);
+        clv_add_engine_gauges(call, 0);
     }
-    clv_notes_free(&use->in->model->notes); /* they speak of grains */
+    clv_notes_free(&call->in->model->notes); /* they speak of grains */
     for (int i = 0; i < LAYER_COUNT; i++) {
         clv_grid_free(&ground.layers[i].grid);
         clv_mesh_free(&ground.layers[i].mesh);

@@ -8,7 +8,7 @@
 
 enum { PLAIN_NAME_MAX = 32 };
 
-const clv_binding *clv_find_binding(const clv_binding *scope, const char *name) {
+const clv_variable *clv_find_variable(const clv_variable *scope, const char *name) {
     while (scope && strcmp(scope->name, name) != 0) {
         scope = scope->next;
     }
@@ -27,16 +27,16 @@ clv_key clv_find_key(const char *name) {
     return key;
 }
 
-clv_source_of_value clv_follow(clv_expander *in, const clv_node *node, const clv_binding *scope) {
+clv_source_of_value clv_follow(clv_expander *in, const clv_node *node, const clv_variable *scope) {
     clv_source_of_value source = {node, scope, CLV_KEY_TOTAL};
     for (int links = 0; source.node && source.node->text && links < 2 * CLV_CALLS_DEEP_MAX; links++) {
-        const clv_binding *binding = clv_find_binding(source.scope, source.node->text);
-        if (!binding || !binding->node) {
-            source.key = binding ? binding->key : clv_find_key(source.node->text);
+        const clv_variable *variable = clv_find_variable(source.scope, source.node->text);
+        if (!variable || !variable->node) {
+            source.key = variable ? variable->key : clv_find_key(source.node->text);
             break;
         }
-        source.node = binding->node;
-        source.scope = binding->scope;
+        source.node = variable->node;
+        source.scope = variable->scope;
     }
     if (source.key != CLV_KEY_TOTAL) {
         in->keys_used[source.key] = true;
@@ -124,14 +124,14 @@ void clv_note_use_of_fact(clv_expander *in, const char *name) {
     }
 }
 
-bool clv_is_known_name(const clv_expander *in, const clv_binding *scope, const char *name) {
+bool clv_is_known_name(const clv_expander *in, const clv_variable *scope, const char *name) {
     double number = 0;
     clv_powers powers;
-    return clv_find_binding(scope, name) || clv_find_gauge(in->network, name) >= 0 ||
+    return clv_find_variable(scope, name) || clv_find_gauge(in->network, name) >= 0 ||
            clv_find_fact(in, name, &number, &powers) || clv_find_key(name) != CLV_KEY_TOTAL;
 }
 
-const char *clv_suggest_name(const clv_expander *in, const clv_binding *scope, const char *name) {
+const char *clv_suggest_name(const clv_expander *in, const clv_variable *scope, const char *name) {
     clv_suggestion suggestion = {.typed = name};
     for (; scope; scope = scope->next) {
         clv_suggestion_offer(&suggestion, scope->name, scope->name);

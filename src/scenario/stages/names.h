@@ -6,14 +6,14 @@
 /* The end of a chain of names that stand for each other: a node in its scope, and the key that it names. */
 typedef struct clv_source_of_value {
     const clv_node *node;
-    const clv_binding *scope;
+    const clv_variable *scope;
     clv_key key; /* CLV_KEY_TOTAL where it names none */
 } clv_source_of_value;
 
-clv_source_of_value clv_follow(clv_expander *in, const clv_node *node, const clv_binding *scope);
+clv_source_of_value clv_follow(clv_expander *in, const clv_node *node, const clv_variable *scope);
 
 /* NULL, or CLV_KEY_TOTAL, where there is none. */
-const clv_binding *clv_find_binding(const clv_binding *scope, const char *name);
+const clv_variable *clv_find_variable(const clv_variable *scope, const char *name);
 clv_key clv_find_key(const char *name);
 bool clv_find_fact(const clv_expander *in, const char *name, double *number, clv_powers *powers);
 
@@ -23,8 +23,8 @@ void clv_note_use_of_fact(clv_expander *in, const char *name);
 /* Works out the facts that take a pass over the grains. */
 void clv_gather_facts(clv_expander *in);
 
-bool clv_is_known_name(const clv_expander *in, const clv_binding *scope, const char *name);
-const char *clv_suggest_name(const clv_expander *in, const clv_binding *scope, const char *name);
+bool clv_is_known_name(const clv_expander *in, const clv_variable *scope, const char *name);
+const char *clv_suggest_name(const clv_expander *in, const clv_variable *scope, const char *name);
 
 /* Letters, digits and underscores, with no digit first, and short enough to be part of a gauge's name. */
 bool clv_is_plain_name(const char *text);

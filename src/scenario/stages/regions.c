@@ -7,101 +7,103 @@
 
 static const clv_vec3 UP = {0, 0, 1};
 
-void clv_mesh_of(clv_use *use, const char *key, clv_mesh *mesh) {
-    clv_expander *in = use->in;
-    clv_path path = clv_path_of(use, key);
-    const char *unit_name = clv_text_of(use, "unit");
-    clv_vec3 axis = clv_direction_or(use, "axis", UP);
+void clv_mesh_of(clv_call *call, const char *key, clv_mesh *mesh) {
+    clv_expander *in = call->in;
+    clv_path path = clv_path_of(call, key);
+    const char *unit_name = clv_text_of(call, "unit");
+    clv_vec3 axis = clv_direction_or(call, "axis", UP);
     double unit = 1;
-    if (!in->failed && clv_use_check(use, "unit", clv_convert(1, unit_name, CLV_LENGTH, &unit, in->error)) &&
-        clv_use_check(use, key, clv_surface_file(path.string, unit, mesh, in->error))) {
+    if (!in->failed &&
+        clv_call_check(call, "unit", clv_convert(1, unit_name, CLV_LENGTH, &unit, in->error)) &&
+        clv_call_check(call, key, clv_surface_file(path.string, unit, mesh, in->error))) {
         clv_surface_place(mesh, clv_turn_onto(axis), (clv_vec3){0});
     }
 }
 
-static void allow_only(clv_use *use, const char *form, const char *keys) {
+static void allow_only(clv_call *call, const char *form, const char *keys) {
     char all[] = CLV_REGION_KEYS;
     for (char *rest = all; rest;) {
         const char *key = strsep(&rest, " ");
-        if (!strstr(keys, key) && clv_is_given(use, key)) {
-            clv_use_fault(use, key, "this does not go with %s", form);
+        if (!strstr(keys, key) && clv_is_given(call, key)) {
+            clv_call_fault(call, key, "this does not go with %s", form);
         }
     }
 }
 
-static clv_region read_box(clv_use *use) {
-    allow_only(use, "a box", "from to");
-    clv_vec3 from = clv_vector_of(use, "from", CLV_LENGTH);
-    clv_vec3 to = clv_vector_of(use, "to", CLV_LENGTH);
+static clv_region read_box(clv_call *call) {
+    allow_only(call, "a box", "from to");
+    clv_vec3 from = clv_vector_of(call, "from", CLV_LENGTH);
+    clv_vec3 to = clv_vector_of(call, "to", CLV_LENGTH);
     if (from.x == to.x || from.y == to.y || from.z == to.z) {
-        clv_use_fault(use, "to", "the box has no volume");
+        clv_call_fault(call, "to", "the box has no volume");
     }
     return (clv_region){.kind = CLV_REGION_BOX, .low = clv_lesser(from, to), .high = clv_greater(from, to)};
 }
 
-static clv_region read_layer(clv_use *use) {
-    allow_only(use, "a layer", "above below");
+static clv_region read_layer(clv_call *call) {
+    allow_only(call, "a layer", "above below");
     clv_region layer = {
         .kind = CLV_REGION_BOX, .low = {-INFINITY, -INFINITY, 0}, .high = {INFINITY, INFINITY, 0}};
-    layer.low.z = clv_number_or(use, "above", CLV_LENGTH, CLV_ANY_SIGN, -INFINITY);
-    layer.high.z = clv_number_or(use, "below", CLV_LENGTH, CLV_ANY_SIGN, INFINITY);
+    layer.low.z = clv_number_or(call, "above", CLV_LENGTH, CLV_ANY_SIGN, -INFINITY);
+    layer.high.z = clv_number_or(call, "below", CLV_LENGTH, CLV_ANY_SIGN, INFINITY);
     if (layer.low.z >= layer.high.z) {
-        clv_use_fault(use, "below", "nothing is both above %g m and below %g m", layer.low.z, layer.high.z);
+        clv_call_fault(call, "below", "nothing is both above %g m and below %g m", layer.low.z, layer.high.z);
     }
     return layer;
 }
 
-static clv_region read_round(clv_use *use) {
-    bool is_cylinder = clv_is_given(use, "height");
-    allow_only(use, is_cylinder ? "a cylinder" : "a ball",
+static clv_region read_round(clv_call *call) {
+    bool is_cylinder = clv_is_given(call, "height");
+    allow_only(call, is_cylinder ? "a cylinder" : "a ball",
                is_cylinder ? "at axis radius height" : "at radius");
     clv_region region = {.kind = is_cylinder ? CLV_REGION_CYLINDER : CLV_REGION_SPHERE};
-    region.origin = clv_vector_or_zero(use, "at", CLV_LENGTH);
-    region.axis = clv_direction_or(use, "axis", UP);
-    region.radius = clv_number_of(use, "radius", CLV_LENGTH, CLV_POSITIVE);
-    region.length = clv_number_or(use, "height", CLV_LENGTH, CLV_POSITIVE, 0);
+    region.origin = clv_vector_or_zero(call, "at", CLV_LENGTH);
+    region.axis = clv_direction_or(call, "axis", UP);
+    region.radius = clv_number_of(call, "radius", CLV_LENGTH, CLV_POSITIVE);
+    region.length = clv_number_or(call, "height", CLV_LENGTH, CLV_POSITIVE, 0);
     return region;
 }
 
-static clv_region read_closed_mesh(clv_use *use) {
-    allow_only(use, "a mesh", "mesh unit at axis");
+static clv_region read_closed_mesh(clv_call *call) {
+    allow_only(call, "a mesh", "mesh unit at axis");
     clv_mesh mesh = {0};
     clv_region region = {0};
-    clv_mesh_of(use, "mesh", &mesh);
-    clv_surface_place(&mesh, CLV_NO_TURN, clv_vector_or_zero(use, "at", CLV_LENGTH));
-    if (!use->in->failed) {
-        clv_use_check(use, "mesh", clv_region_of_mesh(&mesh, &region, use->in->error));
+    clv_mesh_of(call, "mesh", &mesh);
+    clv_surface_place(&mesh, CLV_NO_TURN, clv_vector_or_zero(call, "at", CLV_LENGTH));
+    if (!call->in->failed) {
+        clv_call_check(call, "mesh", clv_region_of_mesh(&mesh, &region, call->in->error));
     }
     clv_mesh_free(&mesh);
     return region;
 }
 
-clv_patch clv_patch_of(clv_use *use) {
-    clv_patch patch = {.centre = clv_vector_or_zero(use, "at", CLV_LENGTH)};
-    clv_one_or_other(use, "length", "radius");
-    clv_one_or_other(use, "width", "radius");
-    if (clv_is_given(use, "length") || clv_is_given(use, "width")) {
-        patch.length = clv_number_of(use, "length", CLV_LENGTH, CLV_POSITIVE);
-        patch.width = clv_number_of(use, "width", CLV_LENGTH, CLV_POSITIVE);
+clv_patch clv_patch_of(clv_call *call) {
+    clv_patch patch = {.centre = clv_vector_or_zero(call, "at", CLV_LENGTH)};
+    clv_one_or_other(call, "length", "radius");
+    clv_one_or_other(call, "width", "radius");
+    if (clv_is_given(call, "length") || clv_is_given(call, "width")) {
+        patch.length = clv_number_of(call, "length", CLV_LENGTH, CLV_POSITIVE);
+        patch.width = clv_number_of(call, "width", CLV_LENGTH, CLV_POSITIVE);
     } else {
-        patch.radius = clv_number_of(use, "radius", CLV_LENGTH, CLV_POSITIVE);
+        patch.radius = clv_number_of(call, "radius", CLV_LENGTH, CLV_POSITIVE);
     }
     return patch;
 }
 
 /* The grid's south-west corner goes to `at`, which also raises its heights. */
-static clv_region read_ground(clv_use *use) {
-    allow_only(use, "a grid", "grid unit at above depth");
-    clv_error *error = use->in->error;
-    clv_path path = clv_path_of(use, "grid");
-    const char *unit_name = clv_is_given(use, "unit") ? clv_text_of(use, "unit") : "m";
-    clv_vec3 at = clv_vector_or_zero(use, "at", CLV_LENGTH);
-    double lift = at.z - clv_number_or(use, "depth", CLV_LENGTH, CLV_NOT_NEGATIVE, 0);
-    clv_vec3 low = {at.x, at.y, clv_number_or(use, "above", CLV_LENGTH, CLV_ANY_SIGN, 0)};
+static clv_region read_ground(clv_call *call) {
+    allow_only(call, "a grid", "grid unit at above depth");
+    clv_error *error = call->in->error;
+    clv_path path = clv_path_of(call, "grid");
+    const char *unit_name = clv_is_given(call, "unit") ? clv_text_of(call, "unit") : "m";
+    clv_vec3 at = clv_vector_or_zero(call, "at", CLV_LENGTH);
+    double lift = at.z - clv_number_or(call, "depth", CLV_LENGTH, CLV_NOT_NEGATIVE, 0);
+    clv_vec3 low = {at.x, at.y, clv_number_or(call, "above", CLV_LENGTH, CLV_ANY_SIGN, 0)};
     double unit = 1;
     clv_grid grid;
-    if (use->in->failed || !clv_use_check(use, "unit", clv_convert(1, unit_name, CLV_LENGTH, &unit, error)) ||
-        !clv_use_check(use, "grid", clv_read_ascii_grid(path.string, &grid, error))) {
+    if (call->in->failed ||
+        !clv_call_check(call, "unit", clv_convert(1, unit_name, CLV_LENGTH, &unit, error)) ||
+        !clv_call_check(call, "grid", clv_read_ascii_grid(path.string, &grid, error))) {
         return (clv_region){0};
     }
     double cell = grid.cell * unit;
@@ -111,10 +113,10 @@ static clv_region read_ground(clv_use *use) {
         high.z = fmax(high.z, grid.heights[i]);
     }
     if (!(high.z > low.z && isfinite(clv_distance(low, high)) && cell > 0)) {
-        clv_use_fault(use, "grid",
-                      "its surface rises to z = %g m, and the ground starts at %g m; check 'unit', 'at', "
-                      "'depth' and 'above'",
-                      high.z, low.z);
+        clv_call_fault(call, "grid",
+                       "its surface rises to z = %g m, and the ground starts at %g m; check 'unit', 'at', "
+                       "'depth' and 'above'",
+                       high.z, low.z);
     }
     return (clv_region){.kind = CLV_REGION_GROUND,
                         .low = low,
@@ -125,32 +127,32 @@ static clv_region read_ground(clv_use *use) {
                         .cell = cell};
 }
 
-clv_region clv_region_or_all(clv_use *use) {
+clv_region clv_region_or_all(clv_call *call) {
     char all[] = CLV_REGION_KEYS;
     for (char *rest = all; rest;) {
-        if (clv_is_given(use, strsep(&rest, " "))) {
-            return clv_region_of(use);
+        if (clv_is_given(call, strsep(&rest, " "))) {
+            return clv_region_of(call);
         }
     }
-    return read_layer(use);
+    return read_layer(call);
 }
 
-clv_region clv_region_of(clv_use *use) {
-    if (clv_is_given(use, "grid")) {
-        return read_ground(use);
+clv_region clv_region_of(clv_call *call) {
+    if (clv_is_given(call, "grid")) {
+        return read_ground(call);
     }
-    if (clv_is_given(use, "mesh")) {
-        return read_closed_mesh(use);
+    if (clv_is_given(call, "mesh")) {
+        return read_closed_mesh(call);
     }
-    if (clv_is_given(use, "radius")) {
-        return read_round(use);
+    if (clv_is_given(call, "radius")) {
+        return read_round(call);
     }
-    if (clv_is_given(use, "from") || clv_is_given(use, "to")) {
-        return read_box(use);
+    if (clv_is_given(call, "from") || clv_is_given(call, "to")) {
+        return read_box(call);
     }
-    if (!clv_is_given(use, "above") && !clv_is_given(use, "below")) {
-        clv_use_fault(use, NULL,
-                      "a region is needed: 'from' and 'to', 'radius', 'above', 'below', 'mesh' or 'grid'");
+    if (!clv_is_given(call, "above") && !clv_is_given(call, "below")) {
+        clv_call_fault(call, NULL,
+                       "a region is needed: 'from' and 'to', 'radius', 'above', 'below', 'mesh' or 'grid'");
     }
-    return read_layer(use);
+    return read_layer(call);
 }

@@ -1,3 +1,6 @@
+/* Definitions and repeats are expanded here, before the run, so that a run sees only a flat list of stages. A
+ * call of a definition opens a scope of variables. An argument is kept as its node and worked out where it
+ * is used, among the names of the caller's scope. */
 #include "scenario/stages/sequence.h"
 
 #include <stdio.h>
@@ -6,23 +9,23 @@
 #include "base/memory.h"
 #include "base/suggest.h"
 
-static void repeat(clv_use *use) {
-    size_t times = clv_count_of(use, "times", 0, CLV_STAGES_MAX);
-    clv_binding counter = {.name = "", .key = CLV_KEY_TOTAL, .next = use->scope};
-    const clv_node *name = clv_argument(use, "as");
+static void repeat(clv_call *call) {
+    size_t times = clv_count_of(call, "times", 0, CLV_STAGES_MAX);
+    clv_variable counter = {.name = "", .key = CLV_KEY_TOTAL, .next = call->scope};
+    const clv_node *name = clv_argument(call, "as");
     counter.name = clv_node_text(name);
     if (name && !clv_is_plain_name(counter.name)) {
-        clv_use_fault(use, "as", CLV_PLAIN_NAME_RULE);
-    } else if (!clv_argument(use, "stages")) {
-        clv_use_fault(use, NULL, "'stages' is needed");
+        clv_call_fault(call, "as", CLV_PLAIN_NAME_RULE);
+    } else if (!clv_argument(call, "stages")) {
+        clv_call_fault(call, NULL, "'stages' is needed");
     }
-    clv_add_stage(use, CLV_STAGE_REMARK);
-    use->in->depth++;
-    for (size_t i = 1; i <= times && !use->in->failed; i++) {
+    clv_add_stage(call, CLV_STAGE_REMARK);
+    call->in->depth++;
+    for (size_t i = 1; i <= times && !call->in->failed; i++) {
         counter.number = (double)i;
-        clv_expand_list(use->in, clv_argument(use, "stages"), name ? &counter : use->scope);
+        clv_expand_list(call->in, clv_argument(call, "stages"), name ? &counter : call->scope);
     }
-    use->in->depth--;
+    call->in->depth--;
 }
 
 static const clv_operator own_operators[] = {{"repeat", repeat, "times stages as"}, {0}};
@@ -77,169 +80,171 @@ static void check_keys(clv_expander *in, const char *owner, const clv_node *mapp
     }
 }
 
-static void use_operator(clv_use *use, const clv_operator *row) {
+static void use_operator(clv_call *call, const clv_operator *row) {
     clv_name first = {""};
     if (row->keys) {
         snprintf(first.string, sizeof first.string, "%.*s", (int)strcspn(row->keys, " "), row->keys);
-        use->first_key = first.string;
-        check_keys(use->in, use->name, use->node, row->keys);
-        if (!first.string[0] && clv_argument(use, "")) {
-            clv_use_fault(use, NULL, "it takes no value");
+        call->first_key = first.string;
+        check_keys(call->in, call->name, call->node, row->keys);
+        if (!first.string[0] && clv_argument(call, "")) {
+            clv_call_fault(call, NULL, "it takes no value");
         }
     }
-    if (!use->in->failed) {
-        row->expand(use);
+    if (!call->in->failed) {
+        row->expand(call);
     }
-    use->first_key = NULL;
+    call->first_key = NULL;
 }
 
-clv_binding *clv_bind_defaults(clv_expander *in, const clv_node *parameters, const clv_node *derived,
-                               const clv_binding *outer) {
+clv_variable *clv_declare_defaults(clv_expander *in, const clv_node *parameters, const clv_node *derived,
+                                   const clv_variable *outer) {
     const size_t first_derived = parameters ? parameters->count : 0;
     const size_t count = first_derived + (derived ? derived->count : 0);
-    clv_binding *bindings = in->failed ? NULL : clv_allocate(count + 1, sizeof *bindings, in->error);
-    if (!bindings) {
+    clv_variable *variables = in->failed ? NULL : clv_allocate(count + 1, sizeof *variables, in->error);
+    if (!variables) {
         in->failed = true;
         return NULL;
     }
     /* The last has a name that nothing can spell, so that there is a first even without parameters. */
-    bindings[count] = (clv_binding){.name = " ", .key = CLV_KEY_TOTAL, .next = outer};
+    variables[count] = (clv_variable){.name = " ", .key = CLV_KEY_TOTAL, .next = outer};
     for (size_t i = 0; i < count; i++) {
         const clv_node *node =
             i < first_derived ? &parameters->children[i] : &derived->children[i - first_derived];
-        bindings[i] = (clv_binding){.name = node->key,
-                                    .node = node,
-                                    .scope = bindings,
-                                    .key = CLV_KEY_TOTAL,
-                                    .next = &bindings[i + 1]};
+        variables[i] = (clv_variable){.name = node->key,
+                                      .node = node,
+                                      .scope = variables,
+                                      .key = CLV_KEY_TOTAL,
+                                      .next = &variables[i + 1]};
     }
-    return bindings;
+    return variables;
 }
 
-static void check_recursion(clv_use *use, const clv_node *definition) {
-    clv_expander *in = use->in;
+static void check_recursion(clv_call *call, const clv_node *definition) {
+    clv_expander *in = call->in;
     for (size_t i = 0; i < in->definition_count; i++) {
         if (in->definitions[i] == definition) {
             bool directly = i + 1 == in->definition_count;
-            clv_fault(in, use->node, "'%s' refers to itself%s%s%s, so it would never end", use->name,
+            clv_fault(in, call->node, "'%s' refers to itself%s%s%s, so it would never end", call->name,
                       directly ? "" : " through '", directly ? "" : in->definitions[i + 1]->key,
                       directly ? "" : "'");
         }
     }
     if (in->definition_count == CLV_CALLS_DEEP_MAX) {
-        clv_use_fault(use, NULL, "definitions are nested deeper than %d", CLV_CALLS_DEEP_MAX);
+        clv_call_fault(call, NULL, "definitions are nested deeper than %d", CLV_CALLS_DEEP_MAX);
     }
 }
 
-static void bind_arguments(clv_use *use, const clv_node *parameters, clv_binding *bindings, bool *used) {
+static void bind_arguments(clv_call *call, const clv_node *parameters, clv_variable *variables, bool *used) {
     clv_text names = {0};
     for (size_t i = 0; parameters && i < parameters->count; i++) {
         const char *name = parameters->children[i].key;
         clv_text_printf(&names, "%s%s", i > 0 ? " " : "", name);
-        use->first_key = parameters->children[0].key;
-        if (clv_argument(use, name)) {
-            bindings[i].node = clv_argument(use, name);
-            bindings[i].scope = use->scope;
-            bindings[i].given = true;
-            bindings[i].used = &used[i];
+        call->first_key = parameters->children[0].key;
+        if (clv_argument(call, name)) {
+            variables[i].node = clv_argument(call, name);
+            variables[i].scope = call->scope;
+            variables[i].given = true;
+            variables[i].used = &used[i];
         }
     }
-    check_keys(use->in, use->name, use->node, clv_text_string(&names));
-    if (names.length == 0 && use->node->kind != CLV_MAPPING &&
-        (use->node->count || clv_node_text(use->node)[0])) {
-        clv_use_fault(use, NULL, "it takes no value");
+    check_keys(call->in, call->name, call->node, clv_text_string(&names));
+    if (names.length == 0 && call->node->kind != CLV_MAPPING &&
+        (call->node->count || clv_node_text(call->node)[0])) {
+        clv_call_fault(call, NULL, "it takes no value");
     }
     clv_text_free(&names);
 }
 
-static void warn_of_unused_arguments(clv_use *use, const clv_node *parameters, const bool *used) {
-    for (size_t i = 0; parameters && !use->node->built_in && i < parameters->count; i++) {
-        if (!used[i] && clv_is_given(use, parameters->children[i].key)) {
-            clv_use_warn_no_effect(use, parameters->children[i].key, ": none of its stages uses it");
+static void warn_of_unused_arguments(clv_call *call, const clv_node *parameters, const bool *used) {
+    for (size_t i = 0; parameters && !call->node->built_in && i < parameters->count; i++) {
+        if (!used[i] && clv_is_given(call, parameters->children[i].key)) {
+            clv_call_warn_no_effect(call, parameters->children[i].key, ": none of its stages uses it");
         }
     }
 }
 
-static void use_definition(clv_use *use, const clv_node *definition) {
-    clv_expander *in = use->in;
+static void use_definition(clv_call *call, const clv_node *definition) {
+    clv_expander *in = call->in;
     bool is_list = definition->kind == CLV_LIST;
     const clv_node *parameters = clv_node_find(definition, "parameters");
-    check_recursion(use, definition);
-    clv_binding *bindings = clv_bind_defaults(in, parameters, clv_node_find(definition, "where"),
-                                              definition->built_in ? NULL : in->globals);
-    bool *used = bindings ? clv_allocate(parameters ? parameters->count : 0, sizeof *used, in->error) : NULL;
+    check_recursion(call, definition);
+    clv_variable *variables = clv_declare_defaults(in, parameters, clv_node_find(definition, "where"),
+                                                   definition->built_in ? NULL : in->globals);
+    bool *used = variables ? clv_allocate(parameters ? parameters->count : 0, sizeof *used, in->error) : NULL;
     if (!used) {
         in->failed = true;
-        free(bindings);
+        free(variables);
         return;
     }
-    bind_arguments(use, parameters, bindings, used);
-    if (clv_add_stage(use, CLV_STAGE_REMARK)) {
+    bind_arguments(call, parameters, variables, used);
+    if (clv_add_stage(call, CLV_STAGE_REMARK)) {
         in->definitions[in->definition_count++] = definition;
         in->depth++;
-        clv_expand_list(in, is_list ? definition : clv_node_find(definition, "stages"), bindings);
+        clv_expand_list(in, is_list ? definition : clv_node_find(definition, "stages"), variables);
         in->depth--;
         in->definition_count--;
-        if (in->failed && !in->located && !use->node->built_in) {
-            clv_use_check(use, NULL, false);
+        if (in->failed && !in->located && !call->node->built_in) {
+            clv_call_check(call, NULL, false);
         }
-        warn_of_unused_arguments(use, parameters, used);
+        warn_of_unused_arguments(call, parameters, used);
     }
     free(used);
-    free(bindings);
+    free(variables);
 }
 
-static void use_by_name(clv_use *use) {
-    clv_expander *in = use->in;
-    const clv_node *own = use->node->built_in ? NULL : clv_node_find(&in->model->settings->program, "define");
-    const clv_node *definition = clv_node_find(own, use->name);
-    definition = definition ? definition : clv_node_find(&in->library, use->name);
-    const clv_operator *row = find_operator(use->name, NULL);
+static void use_by_name(clv_call *call) {
+    clv_expander *in = call->in;
+    const clv_node *own =
+        call->node->built_in ? NULL : clv_node_find(&in->model->settings->program, "define");
+    const clv_node *definition = clv_node_find(own, call->name);
+    definition = definition ? definition : clv_node_find(&in->library, call->name);
+    const clv_operator *row = find_operator(call->name, NULL);
     if (row) {
-        use_operator(use, row);
+        use_operator(call, row);
     } else if (definition) {
-        use_definition(use, definition);
+        use_definition(call, definition);
     } else if (!in->failed) {
-        clv_suggestion suggestion = {.typed = use->name};
-        find_operator(use->name, &suggestion);
-        const char *defined[] = {clv_node_suggest(own, use->name), clv_node_suggest(&in->library, use->name)};
+        clv_suggestion suggestion = {.typed = call->name};
+        find_operator(call->name, &suggestion);
+        const char *defined[] = {clv_node_suggest(own, call->name),
+                                 clv_node_suggest(&in->library, call->name)};
         for (size_t i = 0; i < CLV_COUNT_OF(defined); i++) {
             if (defined[i]) {
                 clv_suggestion_offer(&suggestion, defined[i], defined[i]);
             }
         }
-        clv_fault(in, use->node, "'%s' is neither an operator nor defined", use->name);
+        clv_fault(in, call->node, "'%s' is neither an operator nor defined", call->name);
         clv_suggest_for_fault(in, suggestion.best);
     }
 }
 
 /* A stage is a name, or a name with its arguments and perhaps `when`. */
-static void expand_stage(clv_expander *in, const clv_node *item, const clv_binding *scope) {
+static void expand_stage(clv_expander *in, const clv_node *item, const clv_variable *scope) {
     const clv_node no_arguments = {.line = item->line, .built_in = item->built_in};
     const clv_node *when = clv_node_find(item, "when");
-    clv_use use = {.in = in, .scope = scope, .name = clv_node_text(item), .node = &no_arguments};
+    clv_call call = {.in = in, .scope = scope, .name = clv_node_text(item), .node = &no_arguments};
     if (item->kind == CLV_MAPPING && item->children && item->count == 1 + (when != NULL)) {
-        use.node = &item->children[when == item->children];
-        use.name = use.node->key;
-    } else if (!use.name[0]) {
+        call.node = &item->children[when == item->children];
+        call.name = call.node->key;
+    } else if (!call.name[0]) {
         clv_fault(in, item,
                   "a stage is one operator, such as '- run: {for: 1 s}', with its arguments in { } or "
                   "indented under it");
         return;
     }
-    clv_use test = {.in = in, .scope = scope, .name = use.name, .node = item};
+    clv_call test = {.in = in, .scope = scope, .name = call.name, .node = item};
     bool applies = !when || clv_number_of(&test, "when", CLV_PLAIN, CLV_ANY_SIGN) != 0;
     size_t outer_line = in->line;
     in->line = item->built_in ? in->line : item->line;
     if (applies && !in->failed) {
-        use_by_name(&use);
+        use_by_name(&call);
     }
     in->line = outer_line;
     clv_text_free(&test.description);
-    clv_text_free(&use.description);
+    clv_text_free(&call.description);
 }
 
-void clv_expand_list(clv_expander *in, const clv_node *list, const clv_binding *scope) {
+void clv_expand_list(clv_expander *in, const clv_node *list, const clv_variable *scope) {
     if (list->kind != CLV_LIST || list->count == 0) {
         clv_fault(in, list, "%s: a list of stages is needed, each on a line that starts with '- '",
                   list->key);

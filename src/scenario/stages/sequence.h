@@ -3,12 +3,12 @@
 
 #include "scenario/stages/arguments.h"
 
-void clv_expand_list(clv_expander *in, const clv_node *list, const clv_binding *scope);
+void clv_expand_list(clv_expander *in, const clv_node *list, const clv_variable *scope);
 
-/* Binds each name of `parameters`, and of `derived`, to its default, in front of `outer`. Both may be NULL.
- * The first binding is the scope, and the caller frees it. */
-clv_binding *clv_bind_defaults(clv_expander *in, const clv_node *parameters, const clv_node *derived,
-                               const clv_binding *outer);
+/* Declares each name of `parameters`, and of `derived`, with its default, in front of `outer`. Both may be
+ * NULL. The first variable is the scope, and the caller frees it. */
+clv_variable *clv_declare_defaults(clv_expander *in, const clv_node *parameters, const clv_node *derived,
+                                   const clv_variable *outer);
 
 /* Refuses the user's definitions that are malformed or take an operator's name, also where nothing uses them.
  */

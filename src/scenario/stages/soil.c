@@ -1,5 +1,5 @@
 /* The operators that shape, layer, wet and cement the grains that are there. */
-#include "scenario/stages/soil.h"
+#include "scenario/stages/expander.h"
 
 #include "scenario/stages/arguments.h"
 #include "state/result.h"
@@ -13,63 +13,63 @@ static bool has_strength(const clv_model *model) {
     return false;
 }
 
-static void need_grains(clv_use *use) {
-    if (!use->in->has_grains) {
-        clv_use_fault(use, NULL, "it acts on the grains that are there, and by then there are none");
+static void need_grains(clv_call *call) {
+    if (!call->in->has_grains) {
+        clv_call_fault(call, NULL, "it acts on the grains that are there, and by then there are none");
     }
 }
 
-static void bond(clv_use *use) {
-    clv_model *model = use->in->model;
-    need_grains(use);
-    use->in->bonds_due = false;
+static void bond(clv_call *call) {
+    clv_model *model = call->in->model;
+    need_grains(call);
+    call->in->bonds_due = false;
     if (has_strength(model)) {
         model->soil.bonded = true;
-        clv_add_action(use, (clv_action){.kind = CLV_MAKE_BONDS});
+        clv_add_action(call, (clv_action){.kind = CLV_MAKE_BONDS});
         return;
     }
     if (!clv_setting(model->settings, CLV_KEY_BOND_STRENGTH)->given && model->layer_count == 0) {
-        clv_use_fault(use, NULL,
-                      "material.bond_strength is needed, or an earlier layer with a bond_strength");
+        clv_call_fault(call, NULL,
+                       "material.bond_strength is needed, or an earlier layer with a bond_strength");
     }
-    clv_text_printf(&use->description, ": none, as no material has strength");
-    clv_add_stage(use, CLV_STAGE_REMARK);
+    clv_text_printf(&call->description, ": none, as no material has strength");
+    clv_add_stage(call, CLV_STAGE_REMARK);
 }
 
-void clv_bond_if_due(const clv_use *start) {
+void clv_bond_if_due(const clv_call *start) {
     if (start->in->bonds_due && start->in->has_grains) {
-        clv_use use = {.in = start->in, .scope = start->scope, .name = "bond", .node = start->node};
-        bond(&use);
-        clv_text_free(&use.description);
+        clv_call call = {.in = start->in, .scope = start->scope, .name = "bond", .node = start->node};
+        bond(&call);
+        clv_text_free(&call.description);
     }
 }
 
 /* Within the range of the key that it stands in for. */
-static double value_or(clv_use *use, const char *name, clv_key key, double fallback) {
+static double value_or(clv_call *call, const char *name, clv_key key, double fallback) {
     const clv_parameter *range = &clv_keys[key];
-    double value = clv_number_or(use, name, range->dimension, CLV_NOT_NEGATIVE, fallback);
-    if (clv_is_given(use, name) && (value < range->min || value > range->max)) {
-        clv_use_fault(use, name, "it is %g, and must be %g to %g", value, range->min, range->max);
+    double value = clv_number_or(call, name, range->dimension, CLV_NOT_NEGATIVE, fallback);
+    if (clv_is_given(call, name) && (value < range->min || value > range->max)) {
+        clv_call_fault(call, name, "it is %g, and must be %g to %g", value, range->min, range->max);
     }
     return value;
 }
 
-static double water_content_of(clv_use *use) {
-    clv_wet_soil *soil = &use->in->model->soil;
-    double content = clv_number_of(use, "water_content", CLV_PLAIN, CLV_NOT_NEGATIVE);
+static double water_content_of(clv_call *call) {
+    clv_wet_soil *soil = &call->in->model->soil;
+    double content = clv_number_of(call, "water_content", CLV_PLAIN, CLV_NOT_NEGATIVE);
     if (content > soil->saturation) {
-        clv_use_fault(use, "water_content",
-                      "%g is more than the grains can hold, which is material.saturation (%g); 1%% is 0.01",
-                      content, soil->saturation);
+        clv_call_fault(call, "water_content",
+                       "%g is more than the grains can hold, which is material.saturation (%g); 1%% is 0.01",
+                       content, soil->saturation);
     }
     soil->wettest = fmax(soil->wettest, content);
     return content;
 }
 
 /* The stage takes over the region. */
-static void add_stage_in(clv_use *use, clv_stage_kind kind, clv_action action, clv_region region) {
-    need_grains(use);
-    clv_stage *stage = clv_add_stage(use, kind);
+static void add_stage_in(clv_call *call, clv_stage_kind kind, clv_action action, clv_region region) {
+    need_grains(call);
+    clv_stage *stage = clv_add_stage(call, kind);
     if (stage) {
         stage->action = action;
         stage->supply.region = region;
@@ -78,9 +78,9 @@ static void add_stage_in(clv_use *use, clv_stage_kind kind, clv_action action, c
     }
 }
 
-static void wet(clv_use *use) {
-    clv_action action = {.kind = CLV_SET_WATER, .soil = {.water_content = water_content_of(use)}};
-    add_stage_in(use, CLV_STAGE_ACT, action, clv_region_or_all(use));
+static void wet(clv_call *call) {
+    clv_action action = {.kind = CLV_SET_WATER, .soil = {.water_content = water_content_of(call)}};
+    add_stage_in(call, CLV_STAGE_ACT, action, clv_region_or_all(call));
 }
 
 static double either(double given, double otherwise) {
@@ -96,19 +96,19 @@ static clv_material changed(clv_material material, const clv_material *given) {
     return material;
 }
 
-static void layer(clv_use *use) {
-    clv_model *model = use->in->model;
+static void layer(clv_call *call) {
+    clv_model *model = call->in->model;
     if (model->layer_count == CLV_LAYERS_MAX) {
-        clv_use_fault(use, NULL, "a scenario has at most %d layers", CLV_LAYERS_MAX);
+        clv_call_fault(call, NULL, "a scenario has at most %d layers", CLV_LAYERS_MAX);
         return;
     }
     const clv_material given = {
-        .friction = value_or(use, "friction", CLV_KEY_FRICTION, NAN),
-        .rolling_friction = value_or(use, "rolling_friction", CLV_KEY_ROLLING_FRICTION, NAN),
-        .diffusivity = value_or(use, "diffusivity", CLV_KEY_DIFFUSIVITY, NAN),
-        .bond_strength = value_or(use, "bond_strength", CLV_KEY_BOND_STRENGTH, NAN),
-        .bond_shear_strength = value_or(use, "bond_shear_strength", CLV_KEY_BOND_SHEAR_STRENGTH, NAN),
-        .water_content = clv_is_given(use, "water_content") ? water_content_of(use) : NAN,
+        .friction = value_or(call, "friction", CLV_KEY_FRICTION, NAN),
+        .rolling_friction = value_or(call, "rolling_friction", CLV_KEY_ROLLING_FRICTION, NAN),
+        .diffusivity = value_or(call, "diffusivity", CLV_KEY_DIFFUSIVITY, NAN),
+        .bond_strength = value_or(call, "bond_strength", CLV_KEY_BOND_STRENGTH, NAN),
+        .bond_shear_strength = value_or(call, "bond_shear_strength", CLV_KEY_BOND_SHEAR_STRENGTH, NAN),
+        .water_content = clv_is_given(call, "water_content") ? water_content_of(call) : NAN,
     };
     clv_action action = {.kind = CLV_SET_LAYER,
                          .soil = {.water_content = given.water_content,
@@ -118,12 +118,12 @@ static void layer(clv_use *use) {
         model->materials[action.soil.first_material + i] = changed(model->materials[i], &given);
     }
     model->layer_count++;
-    use->in->bonds_due = use->in->bonds_due || given.bond_strength > 0;
-    add_stage_in(use, CLV_STAGE_ACT, action, clv_region_of(use));
+    call->in->bonds_due = call->in->bonds_due || given.bond_strength > 0;
+    add_stage_in(call, CLV_STAGE_ACT, action, clv_region_of(call));
 }
 
-static void trim(clv_use *use) {
-    add_stage_in(use, CLV_STAGE_TRIM, (clv_action){0}, clv_region_of(use));
+static void trim(clv_call *call) {
+    add_stage_in(call, CLV_STAGE_TRIM, (clv_action){0}, clv_region_of(call));
 }
 
 const clv_operator clv_soil_operators[] = {

@@ -1,3 +1,6 @@
+/* All three ways of placing try a site and keep it if the grain's bounding sphere is inside the region and
+ * clear of all others. A spatial hash holds those, so a trial costs the same however many grains there are.
+ */
 #include "shape/apparatus/placing.h"
 
 #include "shape/apparatus/sphere_grid.h"

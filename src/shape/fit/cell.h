@@ -1,8 +1,22 @@
-/* What a solid has within a few half-spaces. */
 #pragma once
 
 #include "shape/distance.h"
-#include "shape/fit/clip.h"
+#include "shape/mesh.h"
+
+/* The points p with normal . p <= offset. */
+typedef struct clv_half_space {
+    clv_vec3 normal;
+    double offset;
+} clv_half_space;
+
+static inline double clv_height_above(clv_half_space space, clv_vec3 point) {
+    return clv_dot(space.normal, point) - space.offset;
+}
+
+/* The part of a solid's surface that bounds what the solid has in the half-space. The cut is left open. */
+bool clv_clip_surface(const clv_mesh *surface, clv_half_space space, clv_mesh *clipped, clv_error *error);
+
+/* ---- What a solid has within a few half-spaces. */
 
 enum { CLV_MAX_CELL_WALLS = 16 };
 

@@ -1,4 +1,4 @@
-#include "shape/fit/clip.h"
+#include "shape/fit/cell.h"
 
 #include <string.h>
 

@@ -2,7 +2,6 @@
 #include <float.h>
 
 #include "shape/import/import.h"
-#include "shape/repair/crossings.h"
 #include "shape/repair/repair.h"
 #include "shape/scan.h"
 

@@ -1,7 +1,7 @@
 /* A grid of rays runs through the grain along x. Along each, the surface should wind once around a point or
  * not at all, and the stretches where it does otherwise add up to the volume that is miscounted. The grid is
  * laid in the grain frame, so the answer does not depend on how the grain lay in the scanner. */
-#include "shape/repair/crossings.h"
+#include "shape/repair/repair.h"
 
 #include "base/extent.h"
 #include "base/memory.h"

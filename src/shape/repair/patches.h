@@ -1,6 +1,7 @@
 /* The parts of a mesh that hold together across edges with just two triangles. */
 #pragma once
 
+#include "base/text.h"
 #include "shape/repair/edges.h"
 
 typedef struct clv_mesh_patch {
@@ -22,3 +23,12 @@ typedef struct clv_patches {
  * failure. */
 bool clv_find_patches(clv_mesh *mesh, const clv_edges *edges, clv_patches *patches, clv_error *error);
 void clv_patches_free(clv_patches *patches);
+
+/* ---- Tells the grain from what else a file holds. */
+
+/* The patch of greatest volume. There must be one. */
+const clv_mesh_patch *clv_outer_patch(const clv_patches *patches);
+
+/* Notes the other patches as specks and bubbles to drop, or refuses them as too large for that. */
+bool clv_check_other_patches(const clv_mesh *mesh, const clv_patches *patches, const clv_mesh_patch *outer,
+                             clv_notes *repairs, clv_error *error);

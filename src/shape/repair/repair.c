@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "shape/repair/holes.h"
-#include "shape/repair/shells.h"
+#include "shape/repair/patches.h"
 
 /* Volume over area^1.5 is 0.094 for a sphere, and this for a square plate 3,500 times as wide as thick. */
 static const double FLATTEST = 1e-4;

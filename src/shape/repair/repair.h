@@ -8,6 +8,11 @@
 
 #include "base/text.h"
 #include "shape/mesh.h"
+#include "shape/scan.h"
 
 /* With a `sign_of_damage` in the file, any hole is refused. The caller frees the mesh also on failure. */
 bool clv_repair(clv_mesh *mesh, const char *sign_of_damage, clv_notes *repairs, clv_error *error);
+
+/* Where a surface passes through itself, its volume counts some space twice or negatively. A little of that
+ * is noted among the scan's repairs, and more is refused. */
+bool clv_check_crossings(clv_scan *scan, clv_error *error);

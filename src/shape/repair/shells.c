@@ -1,4 +1,4 @@
-#include "shape/repair/shells.h"
+#include "shape/repair/patches.h"
 
 /* Shares of the grain's volume and area up to which a patch is a speck, and which all specks may add up to.
  */

@@ -6,8 +6,7 @@
 #include "io/grain_report_files.h"
 #include "io/relocation.h"
 #include "io/scan_files.h"
-#include "report/grain_gallery.h"
-#include "report/grain_report_figures.h"
+#include "report/grain_report.h"
 
 /* Numbered files in a folder of their own. */
 typedef struct series {

@@ -1,7 +1,7 @@
 /* `colluvia grains`: from paths to a report, and from the report to its texts and its folder. */
 #include "io/grain_report_files.h"
 #include "model/keys.h"
-#include "report/grain_report_table.h"
+#include "report/grain_report.h"
 #include "study/commands.h"
 #include "study/grains/folder.h"
 #include "study/options.h"

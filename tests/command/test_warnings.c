@@ -39,7 +39,7 @@ TEST(energy_that_contacts_create_is_not_hidden_by_the_balance) {
                  "contacts created");
 }
 
-TEST(the_cone_angle_of_a_flat_top_is_doubted_and_is_no_input) {
+TEST(the_cone_angle_of_a_flat_top_is_warned_of_and_is_no_input) {
     const outcome *result = colluvia("compare --engines ca --set experiment.height=20mm --set ca.cells=64");
     assert_contains(result->messages.bytes, "flat top");
     const char *mark = strstr(result->out.bytes, "(input)");
@@ -125,7 +125,7 @@ int main(void) {
         cmocka_unit_test(the_stock_solver_may_sink_a_grain_and_push_it_back),
         cmocka_unit_test(more_time_is_not_advised_where_nothing_would_stop_the_grains),
         cmocka_unit_test(energy_that_contacts_create_is_not_hidden_by_the_balance),
-        cmocka_unit_test(the_cone_angle_of_a_flat_top_is_doubted_and_is_no_input),
+        cmocka_unit_test(the_cone_angle_of_a_flat_top_is_warned_of_and_is_no_input),
         cmocka_unit_test(a_resolution_that_no_engine_uses_is_named),
         cmocka_unit_test(a_rough_floor_says_which_of_its_coefficients_the_grains_cap),
         cmocka_unit_test(an_overlapping_specimen_is_not_blamed_on_the_time_step),

@@ -1,0 +1,42 @@
+/* The steps of measuring a heap, in their order: choose a grid, draw the grains on it from above, keep the
+ * largest patch, and average that in rings or strips. heap_profile.h then reads the angles. */
+#pragma once
+
+#include "base/vector.h"
+#include "state/grid.h"
+#include "state/heap.h"
+#include "state/snapshot.h"
+
+/* ---- Where to look at a heap of grains, and how finely. */
+
+/* Gives an empty grid of bounded size that holds the deposit and the detached grains near it. The snapshot
+ * needs at least one moving grain. */
+bool clv_heap_window(const clv_snapshot *snapshot, clv_grid *grid, clv_error *error);
+
+/* ---- The view of grains from above. */
+
+/* Raises each cell to the highest point of any moving grain over the cell's centre. */
+void clv_draw_grain_tops(const clv_snapshot *snapshot, clv_grid *grid);
+
+/* The same for one triangle, if it is wound anticlockwise as seen from above. */
+void clv_draw_triangle(clv_grid *grid, clv_vec3 a, clv_vec3 b, clv_vec3 c);
+
+/* ---- Tells a deposit from what lies apart from it. */
+
+/* Gives a copy of `grid` with only its largest patch, by volume, of positive cells that share a side or a
+ * corner. Every other cell is 0. */
+bool clv_largest_patch(const clv_grid *grid, clv_grid *patch, clv_error *error);
+
+/* ---- Averages a deposit in rings about its centroid, and reads that profile. */
+
+bool clv_measure_round_deposit(const clv_grid *deposit, double grain_size, clv_heap *heap, clv_error *error);
+
+/* ---- Averages a deposit in strips along y, and reads that profile. */
+
+/* The heap's form is set already. A ridge has no use for `wall_x`. */
+bool clv_measure_planar_deposit(const clv_grid *deposit, double grain_size, double wall_x, clv_heap *heap,
+                                clv_error *error);
+
+/* A surveyed profile as one row of heights, which is measured as any other grid. The points are joined by
+ * straight lines. Their x never falls, and the last lies beyond the first. */
+bool clv_profile_as_grid(const clv_vec3 *points, size_t count, clv_grid *grid, clv_error *error);
