@@ -27,7 +27,7 @@ typedef struct clv_pair_search {
 } clv_pair_search;
 
 /* Lists each overlapping pair once, in an order that depends on the input alone. The balls from `own_count`
- * on are bystanders: a pair of two of them is left out. Fails where the balls lie so deep inside each other
+ * on are ghosts: a pair of two of them is left out. Fails where the balls lie so deep inside each other
  * that the list would grow with the square of their number. */
 bool clv_find_pairs(clv_pair_search *search, const clv_ball *balls, size_t count, size_t own_count,
                     clv_error *error);

@@ -147,7 +147,7 @@ static double foot_of(const clv_water_wall *wall, clv_vec3 up) {
     return foot + lowest;
 }
 
-double clv_water_abyss(const clv_water *water, const clv_water_surroundings *around) {
+double clv_water_loss_level(const clv_water *water, const clv_water_surroundings *around) {
     clv_vec3 up = clv_normalise(clv_scale(around->gravity, -1));
     double foot = INFINITY;
     for (size_t i = 0; i < around->wall_count; i++) {

@@ -15,7 +15,7 @@ bool clv_water_find_walls(const clv_water *water, const clv_water_surroundings *
 bool clv_water_is_walled(const clv_water *water, const water_clearance *clearance);
 
 /* The height against gravity under which nothing could catch water any more, or -INFINITY. */
-double clv_water_abyss(const clv_water *water, const clv_water_surroundings *around);
+double clv_water_loss_level(const clv_water *water, const clv_water_surroundings *around);
 
 /* Whether a point at `offset` from the one with this contact lies behind its wall. */
 static inline bool water_is_behind(const water_contact *contact, clv_vec3 offset) {

@@ -31,39 +31,39 @@ typedef struct filling {
     double share, rate;
 } filling;
 
-static inline void fill(filling *sum, const water_link *link, double volume, clv_vec3 relative,
+static inline void fill(filling *sum, const water_neighbour *neighbour, double volume, clv_vec3 relative,
                         const water_clearance *own, const water_clearance *other) {
-    double fall = link->slope * clv_dot(link->apart, relative);
-    for (size_t i = 0; i < link->mirror_count; i++) {
-        const water_contact *near = &own->contacts[link->mirrors[i].own],
-                            *far = &other->contacts[link->mirrors[i].other];
-        fall +=
-            2 * link->mirrors[i].slope * (near->opening * water_gap(far) + far->opening * water_gap(near));
+    double fall = neighbour->slope * clv_dot(neighbour->apart, relative);
+    for (size_t i = 0; i < neighbour->mirror_count; i++) {
+        const water_contact *near = &own->contacts[neighbour->mirrors[i].own],
+                            *far = &other->contacts[neighbour->mirrors[i].other];
+        fall += 2 * neighbour->mirrors[i].slope *
+                (near->opening * water_gap(far) + far->opening * water_gap(near));
     }
-    sum->share += volume * link->weight;
+    sum->share += volume * neighbour->weight;
     sum->rate -= volume * fall;
 }
 
 static filling water_about(const clv_water *water, size_t own) {
     const water_site *sites = water->scratch.sites;
     const water_clearance *clearances = water->scratch.clearances;
-    const water_links *links = &water->scratch.to_water;
+    const water_neighbour_list *neighbours = &water->scratch.to_water;
     filling sum = {0};
-    for (size_t k = links->starts[own]; k < links->starts[own + 1]; k++) {
-        uint32_t other = links->items[k].other;
-        fill(&sum, &links->items[k], sites[other].volume, clv_sub(sites[own].velocity, sites[other].velocity),
-             &clearances[own], &clearances[other]);
+    for (size_t k = neighbours->starts[own]; k < neighbours->starts[own + 1]; k++) {
+        uint32_t other = neighbours->items[k].other;
+        fill(&sum, &neighbours->items[k], sites[other].volume,
+             clv_sub(sites[own].velocity, sites[other].velocity), &clearances[own], &clearances[other]);
     }
     return sum;
 }
 
 static filling grains_about(const clv_water *water, const clv_water_grain *grains, size_t own) {
     const water_scratch *scratch = &water->scratch;
-    const water_links *links = &scratch->to_grains;
+    const water_neighbour_list *neighbours = &scratch->to_grains;
     filling sum = {0};
-    for (size_t k = links->starts[own]; k < links->starts[own + 1]; k++) {
-        uint32_t grain = links->items[k].other;
-        fill(&sum, &links->items[k], scratch->wetted[grain].volume,
+    for (size_t k = neighbours->starts[own]; k < neighbours->starts[own + 1]; k++) {
+        uint32_t grain = neighbours->items[k].other;
+        fill(&sum, &neighbours->items[k], scratch->wetted[grain].volume,
              clv_sub(scratch->sites[own].velocity, grains[grain].velocity), &scratch->clearances[own],
              &scratch->clearances[water->count + grain]);
     }
@@ -105,7 +105,7 @@ static void weigh_sites(void *context, size_t first, size_t end, int thread) {
     }
 }
 
-bool clv_water_weigh(clv_water *water, const clv_water_surroundings *around, clv_error *error) {
+bool clv_water_sum_density(clv_water *water, const clv_water_surroundings *around, clv_error *error) {
     water_scratch *scratch = &water->scratch;
     if (!CLV_RESERVE(scratch->sites, scratch->site_capacity, water->count, error) ||
         !CLV_RESERVE(scratch->wetted, scratch->wetted_capacity, around->grain_count, error)) {

@@ -3,8 +3,8 @@
 
 #include "water/state.h"
 
-/* Fills the scratch's sites from its links. */
-bool clv_water_weigh(clv_water *water, const clv_water_surroundings *around, clv_error *error);
+/* Fills the scratch's sites from its neighbours. */
+bool clv_water_sum_density(clv_water *water, const clv_water_surroundings *around, clv_error *error);
 
 /* The energy that the sites store. */
 double clv_water_stored(const clv_water *water);

@@ -1,4 +1,4 @@
-#include "water/drag.h"
+#include "water/forces.h"
 
 /* Di Felice's drag on a sphere among others, in N s/m of the speed through the pores. The pressure's gradient
  * is not part of it. */
@@ -22,9 +22,9 @@ void clv_water_find_drag(const clv_water *water, const clv_water_grain *grain, s
     double shares = 0, porosity = 0;
     clv_vec3 flow = {0};
     for (size_t k = scratch->grain_starts[index]; k < scratch->grain_starts[index + 1]; k++) {
-        const water_link *link = &scratch->to_grains.items[scratch->grain_links[k]];
-        const water_site *site = &scratch->sites[link->own];
-        double share = water_share(site, link);
+        const water_neighbour *neighbour = &scratch->to_grains.items[scratch->grain_neighbours[k]];
+        const water_site *site = &scratch->sites[neighbour->own];
+        double share = water_share(site, neighbour);
         shares += share;
         porosity += share * site->porosity;
         flow = clv_add_scaled(flow, site->velocity, share);

@@ -1,9 +1,9 @@
-#include "water/flood.h"
+#include "water/supply.h"
 
 #include "water/boundary.h"
 #include "water/density.h"
 #include "water/forces.h"
-#include "water/links.h"
+#include "water/neighbours.h"
 #include "water/particles.h"
 
 enum { SPREADING_ROUNDS = 60, EASING_ROUNDS = 3 };
@@ -51,7 +51,8 @@ static bool spread(clv_water *water, size_t first, const clv_water_surroundings 
     const double persistence = 0.8, longest = 0.1 * water->scales.spacing;
     double square_step = pow(water->scales.longest_step, 2);
     for (int round = 0; round < SPREADING_ROUNDS; round++) {
-        if (!clv_water_link(water, around, 0, error) || !clv_water_weigh(water, around, error)) {
+        if (!clv_water_find_neighbours(water, around, 0, error) ||
+            !clv_water_sum_density(water, around, error)) {
             return false;
         }
         for (size_t i = first; i < water->count; i++) {
@@ -64,13 +65,13 @@ static bool spread(clv_water *water, size_t first, const clv_water_surroundings 
             particle->acceleration = round + 1 < SPREADING_ROUNDS ? stride : (clv_vec3){0};
         }
     }
-    return clv_water_link(water, around, 0, error);
+    return clv_water_find_neighbours(water, around, 0, error);
 }
 
 /* Takes away the little mass that still stands under pressure. */
 static bool ease(clv_water *water, size_t first, const clv_water_surroundings *around, clv_error *error) {
     for (int round = 0; round < EASING_ROUNDS; round++) {
-        if (!clv_water_weigh(water, around, error)) {
+        if (!clv_water_sum_density(water, around, error)) {
             return false;
         }
         for (size_t i = first; i < water->count; i++) {
@@ -86,7 +87,8 @@ bool clv_water_flood(clv_water *water, const clv_region *region, const clv_water
     double cell_mass = 0;
     bool ok = lay_lattice(water, region, &cell_mass, error);
     if (ok && water->count > first) {
-        ok = clv_water_link(water, around, 0, error) && clv_water_weigh(water, around, error);
+        ok =
+            clv_water_find_neighbours(water, around, 0, error) && clv_water_sum_density(water, around, error);
     }
     if (ok) {
         fill_pores(water, first, cell_mass);
@@ -99,6 +101,6 @@ bool clv_water_flood(clv_water *water, const clv_region *region, const clv_water
     if (!ok || !spread(water, first, around, error) || !ease(water, first, around, error)) {
         return false;
     }
-    clv_water_book_arrivals(water, first);
+    clv_water_account_arrivals(water, first);
     return true;
 }

@@ -1,7 +1,6 @@
 #include "water/forces.h"
 
 #include "water/density.h"
-#include "water/drag.h"
 #include "water/kernel.h"
 
 /* Of a particle's spring against a wall. */
@@ -21,9 +20,10 @@ typedef struct felt {
 /* An image has the pressure of its particle, but under gravity the pressure goes on rising behind the wall,
  * over twice the particle's gap. Without that, whatever lies near a floor would lack lift. `volumes` is the
  * product of both, over the particle's porosity. */
-static inline void feel_head(felt *sum, const water_link *link, double volumes,
+static inline void feel_head(felt *sum, const water_neighbour *neighbour, double volumes,
                              const water_clearance *felt_at, const water_clearance *imaged, bool at_own_end) {
-    for (const water_mirror *mirror = link->mirrors; mirror < link->mirrors + link->mirror_count; mirror++) {
+    for (const water_mirror *mirror = neighbour->mirrors;
+         mirror < neighbour->mirrors + neighbour->mirror_count; mirror++) {
         size_t wall = at_own_end ? mirror->own : mirror->other;
         double gap = water_gap(&imaged->contacts[at_own_end ? mirror->other : mirror->own]);
         sum->hidden[wall] += volumes * mirror->slope * 2 * gap * (gap + water_gap(&felt_at->contacts[wall]));
@@ -35,10 +35,11 @@ static inline double pressed_volume(const water_site *site) {
     return site->fullness > 1 ? site->volume / site->porosity : 0;
 }
 
-/* `pressure` is times both volumes. The images' part of a link's force comes from the walls. */
-static inline void feel_mirrors(felt *sum, const water_link *link, water_push pressure,
+/* `pressure` is times both volumes. The images' part of a neighbour's force comes from the walls. */
+static inline void feel_mirrors(felt *sum, const water_neighbour *neighbour, water_push pressure,
                                 const water_clearance *across, bool at_own_end) {
-    for (const water_mirror *mirror = link->mirrors; mirror < link->mirrors + link->mirror_count; mirror++) {
+    for (const water_mirror *mirror = neighbour->mirrors;
+         mirror < neighbour->mirrors + neighbour->mirror_count; mirror++) {
         double lever =
             2 * mirror->slope * water_gap(&across->contacts[at_own_end ? mirror->other : mirror->own]);
         water_push *push = &sum->from_walls[at_own_end ? mirror->own : mirror->other];
@@ -48,24 +49,27 @@ static inline void feel_mirrors(felt *sum, const water_link *link, water_push pr
 }
 
 /* The particle and the grain get opposite forces, to the bit. */
-static inline void feel_grain_link(const clv_water *water, const clv_water_grain *grain,
-                                   const water_link *link, bool as_particle, felt *sum) {
+static inline void feel_grain_neighbour(const clv_water *water, const clv_water_grain *grain,
+                                        const water_neighbour *neighbour, bool as_particle, felt *sum) {
     const water_scratch *scratch = &water->scratch;
-    const water_site *site = &scratch->sites[link->own];
-    const water_wetted *wetted = &scratch->wetted[link->other];
+    const water_site *site = &scratch->sites[neighbour->own];
+    const water_wetted *wetted = &scratch->wetted[neighbour->other];
     water_push pressure = scaled(site->on_grains, site->volume * wetted->volume);
     double sign = as_particle ? 1 : -1;
     clv_vec3 drag =
-        clv_scale(clv_sub(grain->velocity, site->velocity), wetted->drag * water_share(site, link));
+        clv_scale(clv_sub(grain->velocity, site->velocity), wetted->drag * water_share(site, neighbour));
     sum->force.elastic =
-        clv_add_scaled(sum->force.elastic, link->apart, sign * link->slope * pressure.elastic);
-    sum->force.viscous = clv_add_scaled(
-        sum->force.viscous, clv_add_scaled(drag, link->apart, link->slope * pressure.viscous), sign);
-    feel_mirrors(sum, link, pressure,
-                 &scratch->clearances[as_particle ? water->count + link->other : link->own], as_particle);
+        clv_add_scaled(sum->force.elastic, neighbour->apart, sign * neighbour->slope * pressure.elastic);
+    sum->force.viscous =
+        clv_add_scaled(sum->force.viscous,
+                       clv_add_scaled(drag, neighbour->apart, neighbour->slope * pressure.viscous), sign);
+    feel_mirrors(sum, neighbour, pressure,
+                 &scratch->clearances[as_particle ? water->count + neighbour->other : neighbour->own],
+                 as_particle);
     if (!as_particle) {
-        feel_head(sum, link, wetted->volume * pressed_volume(site),
-                  &scratch->clearances[water->count + link->other], &scratch->clearances[link->own], false);
+        feel_head(sum, neighbour, wetted->volume * pressed_volume(site),
+                  &scratch->clearances[water->count + neighbour->other], &scratch->clearances[neighbour->own],
+                  false);
     }
 }
 
@@ -97,7 +101,8 @@ static void push_grain(const clv_water *water, clv_vec3 gravity, clv_water_grain
     water_wetted *wetted = &scratch->wetted[index];
     felt sum = {0};
     for (size_t k = scratch->grain_starts[index]; k < scratch->grain_starts[index + 1]; k++) {
-        feel_grain_link(water, grain, &scratch->to_grains.items[scratch->grain_links[k]], false, &sum);
+        feel_grain_neighbour(water, grain, &scratch->to_grains.items[scratch->grain_neighbours[k]], false,
+                             &sum);
     }
     water_clearance *clearance = &scratch->clearances[water->count + index];
     wetted->lifted_w = restore_lift(&sum, clearance, gravity, grain->velocity);
@@ -112,24 +117,26 @@ static void push_grain(const clv_water *water, clv_vec3 gravity, clv_water_grain
 /* The viscosity is Monaghan's, along the line between two particles, so that it keeps angular momentum. */
 static felt feel_water(const clv_water *water, size_t own) {
     const water_site *sites = water->scratch.sites, *site = &sites[own];
-    const water_links *links = &water->scratch.to_water;
+    const water_neighbour_list *neighbours = &water->scratch.to_water;
     double viscosity = 10 * CLV_WATER_DENSITY * water->scales.viscosity;
     double softening = 0.0025 * water->reach * water->reach;
     felt sum = {0};
-    for (size_t k = links->starts[own]; k < links->starts[own + 1]; k++) {
-        const water_link *link = &links->items[k];
-        const water_site *other = &sites[link->other];
+    for (size_t k = neighbours->starts[own]; k < neighbours->starts[own + 1]; k++) {
+        const water_neighbour *neighbour = &neighbours->items[k];
+        const water_site *other = &sites[neighbour->other];
         double volumes = site->volume * other->volume;
         const water_push pressure = {volumes * (site->on_water.elastic + other->on_water.elastic),
                                      volumes * (site->on_water.viscous + other->on_water.viscous)};
-        double closing = clv_dot(link->apart, clv_sub(other->velocity, site->velocity));
-        double shear = volumes * viscosity * closing / (clv_dot(link->apart, link->apart) + softening);
-        sum.force.elastic = clv_add_scaled(sum.force.elastic, link->apart, link->slope * pressure.elastic);
-        sum.force.viscous =
-            clv_add_scaled(sum.force.viscous, link->apart, link->slope * (pressure.viscous + shear));
-        feel_mirrors(&sum, link, pressure, &water->scratch.clearances[link->other], true);
-        feel_head(&sum, link, site->volume * pressed_volume(other), &water->scratch.clearances[own],
-                  &water->scratch.clearances[link->other], true);
+        double closing = clv_dot(neighbour->apart, clv_sub(other->velocity, site->velocity));
+        double shear =
+            volumes * viscosity * closing / (clv_dot(neighbour->apart, neighbour->apart) + softening);
+        sum.force.elastic =
+            clv_add_scaled(sum.force.elastic, neighbour->apart, neighbour->slope * pressure.elastic);
+        sum.force.viscous = clv_add_scaled(sum.force.viscous, neighbour->apart,
+                                           neighbour->slope * (pressure.viscous + shear));
+        feel_mirrors(&sum, neighbour, pressure, &water->scratch.clearances[neighbour->other], true);
+        feel_head(&sum, neighbour, site->volume * pressed_volume(other), &water->scratch.clearances[own],
+                  &water->scratch.clearances[neighbour->other], true);
     }
     return sum;
 }
@@ -155,8 +162,8 @@ static water_force force_on_particle(const clv_water *water, const clv_water_gra
     const water_scratch *scratch = &water->scratch;
     felt sum = feel_water(water, own);
     for (size_t k = scratch->to_grains.starts[own]; k < scratch->to_grains.starts[own + 1]; k++) {
-        const water_link *link = &scratch->to_grains.items[k];
-        feel_grain_link(water, &grains[link->other], link, true, &sum);
+        const water_neighbour *neighbour = &scratch->to_grains.items[k];
+        feel_grain_neighbour(water, &grains[neighbour->other], neighbour, true, &sum);
     }
     water_clearance *clearance = &scratch->clearances[own];
     scratch->sites[own].lifted_w = restore_lift(&sum, clearance, gravity, scratch->sites[own].velocity);
@@ -178,7 +185,7 @@ static void push_particle(const clv_water *water, const clv_water_surroundings *
     force.viscous = clv_add_scaled(force.viscous, site->velocity,
                                    -particle->mass * fmin(around->damping, 0.5 / water->dt));
     particle->acceleration = clv_scale(clv_add(force.elastic, force.viscous), 1 / particle->mass);
-    particle->squeeze = fmax(site->fullness, 1);
+    particle->density_ratio = fmax(site->fullness, 1);
     clv_vec3 midway =
         clv_add_scaled(site->velocity, clv_add(particle->acceleration, around->gravity), water->dt / 2);
     site->resisted_w -= clv_dot(force.viscous, midway);
@@ -195,7 +202,7 @@ static void load_walls(clv_water *water, clv_water_wall *walls, const water_clea
     }
 }
 
-static void book_step(clv_water *water, const clv_water_surroundings *around) {
+static void account_step(clv_water *water, const clv_water_surroundings *around) {
     const water_scratch *scratch = &water->scratch;
     double resisted_w = 0, lifted_w = 0;
     for (size_t i = 0; i < water->count; i++) {
@@ -237,9 +244,9 @@ static void push_particles(void *context, size_t first, size_t end, int thread) 
     }
 }
 
-void clv_water_push(clv_water *water, const clv_water_surroundings *around) {
+void clv_water_find_forces(clv_water *water, const clv_water_surroundings *around) {
     water_loop loop = {water, around};
     water_for(water, around->grain_count, push_grains, &loop);
     water_for(water, water->count, push_particles, &loop);
-    book_step(water, around);
+    account_step(water, around);
 }

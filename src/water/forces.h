@@ -3,9 +3,25 @@
 
 #include "water/state.h"
 
-/* From the weighed sites: sets the particles' accelerations and the forces on grains and walls, and books the
- * step's work. */
-void clv_water_push(clv_water *water, const clv_water_surroundings *around);
+/* From the sites' densities: sets the particles' accelerations and the forces on grains and walls, and
+ * accounts for the step's work. */
+void clv_water_find_forces(clv_water *water, const clv_water_surroundings *around);
 
 /* The part of the force on one particle that comes from stored energy. */
 clv_vec3 clv_water_elastic_force(const clv_water *water, const clv_water_grain *grains, size_t particle);
+
+/* ---- The drag between a grain and the water about it. */
+
+/* A grain's shares add up to the part of its surroundings that is under water. */
+static inline double water_share(const water_site *site, const water_neighbour *neighbour) {
+    return site->volume * neighbour->weight / site->porosity;
+}
+
+/* Sets the `drag` of a wetted grain, from the sites' densities. */
+void clv_water_find_drag(const clv_water *water, const clv_water_grain *grain, size_t index);
+
+/* ---- Water that soaks into grains. */
+
+/* After the forces: moves one step's mass from the particles to the grains, with its momentum and its part of
+ * the held force. A particle that gave all has a mass of exactly 0. */
+void clv_water_absorb(clv_water *water, const clv_water_surroundings *around);

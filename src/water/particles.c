@@ -8,11 +8,11 @@ bool clv_water_append(clv_water *water, clv_vec3 position, clv_vec3 velocity, do
         return false;
     }
     water->particles[water->count++] = (water_particle){
-        .id = water->next_id++, .mass = mass, .position = position, .velocity = velocity, .squeeze = 1};
+        .id = water->next_id++, .mass = mass, .position = position, .velocity = velocity, .density_ratio = 1};
     return true;
 }
 
-void clv_water_book_arrivals(clv_water *water, size_t first) {
+void clv_water_account_arrivals(clv_water *water, size_t first) {
     for (const water_particle *particle = water->particles + first;
          particle < water->particles + water->count; particle++) {
         water->ledger.added += particle->mass;

@@ -12,9 +12,9 @@ static inline clv_vec3 water_wrap(const clv_water *water, clv_vec3 point) {
                    clv_periods_beyond(&water->world->periodic_cell, water->world->periodic_cell.low, point));
 }
 
-/* A new particle is booked once its mass is settled, with all from `first` on. */
+/* A new particle is counted once its mass is settled, with all from `first` on. */
 bool clv_water_append(clv_water *water, clv_vec3 position, clv_vec3 velocity, double mass, clv_error *error);
-void clv_water_book_arrivals(clv_water *water, size_t first);
+void clv_water_account_arrivals(clv_water *water, size_t first);
 
 /* Moves a new particle out of the walls' springs, which would otherwise throw it. */
 void clv_water_stand_off(const clv_water *water, water_particle *particle, const water_clearance *clearance);

@@ -1,7 +1,7 @@
 /* The state of the water, and what a plan works out on the way. Private to this room.
  *
- * Every sum is gathered by the particle or the grain that it belongs to, over links in an order that depends
- * on the positions alone, so the number of threads cannot change a result. */
+ * Every sum is gathered by the particle or the grain that it belongs to, over neighbours in an order that
+ * depends on the positions alone, so the number of threads cannot change a result. */
 #pragma once
 
 #include "base/thread_pool.h"
@@ -16,7 +16,7 @@ typedef struct water_particle {
     double mass;
     clv_vec3 position, velocity;
     clv_vec3 acceleration; /* held until the next plan, and without gravity */
-    double squeeze;        /* its density over that at rest, and at least 1 */
+    double density_ratio;  /* its density over that at rest, and at least 1 */
 } water_particle;
 
 typedef struct water_source {
@@ -45,7 +45,7 @@ typedef struct water_clearance {
     water_contact contacts[WATER_CONTACTS_MAX];
 } water_clearance;
 
-/* A wall that both ends of a link are near, by its place in the clearance of each. */
+/* A wall that a particle and its neighbour are both near, by its place in the clearance of each. */
 typedef struct water_mirror {
     uint8_t own, other;
     double slope; /* summed over the images that it takes part in */
@@ -56,20 +56,20 @@ enum { WATER_MIRRORS_MAX = 3 };
 /* From a particle to itself, to another or to a grain, with the other's mirror images in the walls. An image
  * in a plane lies at a squared distance of r^2 + 4 a b, where a and b are the distances of the two from the
  * plane. That serves any wall, is the same from both ends, and so keeps the forces a gradient. */
-typedef struct water_link {
+typedef struct water_neighbour {
     uint32_t own, other;
     double weight;  /* 1/m^3; 0 where a thin wall parts the two */
     double slope;   /* the weight falls by this for each unit of r^2 / 2 */
     clv_vec3 apart; /* from the other to the particle */
     size_t mirror_count;
     water_mirror mirrors[WATER_MIRRORS_MAX];
-} water_link;
+} water_neighbour;
 
-typedef struct water_links {
-    water_link *items;
+typedef struct water_neighbour_list {
+    water_neighbour *items;
     uint32_t *starts; /* of each particle's run, and the end */
     size_t capacity, start_capacity;
-} water_links;
+} water_neighbour_list;
 
 /* A force or a pressure, as the part that stores energy and the part that dissipates it. */
 typedef struct water_push {
@@ -88,33 +88,33 @@ typedef struct water_site {
     clv_vec3 velocity;
     water_push on_water, on_grains; /* pressures over the porosity */
     double stored_j, resisted_w, lifted_w;
-    double yield; /* the share of the grains' thirst that it meets */
+    double yield; /* the share of the grains' demand that it meets */
     double given; /* kg */
 } water_site;
 
 /* What a plan knows of a grain within reach of the water. */
 typedef struct water_wetted {
     double volume;
-    double drag;   /* N s/m, for each unit of a link's share */
-    double thirst; /* kg, for each unit of a link's weight over the porosity */
+    double drag;   /* N s/m, for each unit of a neighbour's share */
+    double demand; /* kg, for each unit of a neighbour's weight over the porosity */
     double resisted_w, lifted_w;
 } water_wetted;
 
 typedef struct water_scratch {
     /* The particles, and then the images of particles and the grains that are near them. */
     clv_ball *balls;
-    bool *bystanders;
+    bool *ghosts;
     uint32_t *sources; /* a particle, or the number of particles plus a grain */
-    size_t ball_count, ball_capacity, bystander_capacity, source_capacity;
+    size_t ball_count, ball_capacity, ghost_capacity, source_capacity;
     clv_pair_search search;
 
-    water_links to_water, to_grains;
-    uint32_t *grain_links, *grain_starts; /* the same links to grains, sorted by grain */
-    size_t grain_link_capacity, grain_start_capacity;
+    water_neighbour_list to_water, to_grains;
+    uint32_t *grain_neighbours, *grain_starts; /* the same neighbours to grains, sorted by grain */
+    size_t grain_neighbour_capacity, grain_start_capacity;
 
     water_site *sites;
     water_wetted *wetted;
-    water_clearance *clearances; /* of the particles, and then of the grains that have links */
+    water_clearance *clearances; /* of the particles, and then of the grains that have neighbours */
     size_t site_capacity, wetted_capacity, clearance_capacity;
 } water_scratch;
 
@@ -151,10 +151,10 @@ static inline bool water_is_wetted(const water_scratch *scratch, size_t grain) {
     return scratch->grain_starts[grain + 1] > scratch->grain_starts[grain];
 }
 
-/* Pa. The energy in a volume V is V rho c^2 (squeeze - 1)^2 / 2, and water takes no tension. */
-static inline double water_pressure(const clv_water *water, double squeeze) {
+/* Pa. The energy in a volume V is V rho c^2 (density_ratio - 1)^2 / 2, and water takes no tension. */
+static inline double water_pressure(const clv_water *water, double density_ratio) {
     double modulus = CLV_WATER_DENSITY * water->scales.sound_speed * water->scales.sound_speed;
-    return modulus * squeeze * squeeze * (squeeze - 1);
+    return modulus * density_ratio * density_ratio * (density_ratio - 1);
 }
 
 static inline double water_kinetic_energy(const water_particle *particle) {

@@ -110,7 +110,7 @@ bool clv_water_pour(clv_water *water, const clv_water_surroundings *around, clv_
         ok = source->outlet.intensity > 0 ? rain(water, source, around, error)
                                           : spout(water, source, around, error);
     }
-    clv_water_book_arrivals(water, first);
+    clv_water_account_arrivals(water, first);
     return ok;
 }
 
@@ -127,11 +127,11 @@ static bool is_drained(const clv_water *water, clv_vec3 point) {
 
 bool clv_water_drain(clv_water *water, const clv_water_surroundings *around, clv_error *error) {
     clv_vec3 down = clv_normalise(around->gravity);
-    double abyss = clv_water_abyss(water, around);
+    double loss_level = clv_water_loss_level(water, around);
     bool any = false;
     for (water_particle *particle = water->particles; particle < water->particles + water->count;
          particle++) {
-        if (-clv_dot(down, particle->position) < abyss || is_drained(water, particle->position)) {
+        if (-clv_dot(down, particle->position) < loss_level || is_drained(water, particle->position)) {
             water->ledger.left += particle->mass;
             water->energy.brought -= water_kinetic_energy(particle);
             particle->mass = 0;
@@ -143,7 +143,7 @@ bool clv_water_drain(clv_water *water, const clv_water_surroundings *around, clv
     }
     /* The hole relieves its neighbours, of far less than the pressure times its volume. */
     double stored = clv_water_stored(water);
-    if (!clv_water_weigh(water, around, error)) {
+    if (!clv_water_sum_density(water, around, error)) {
         return false;
     }
     water->energy.brought -= stored - clv_water_stored(water);

@@ -1,16 +1,14 @@
 #include "base/memory.h"
-#include "water/absorption.h"
 #include "water/boundary.h"
 #include "water/density.h"
-#include "water/flood.h"
 #include "water/forces.h"
 #include "water/kernel.h"
-#include "water/links.h"
+#include "water/neighbours.h"
 #include "water/particles.h"
 #include "water/supply.h"
 
-/* A sudden squeeze beyond this would throw the water at a good part of its speed of sound. */
-static const double admitted_squeeze = 0.05;
+/* A sudden density_ratio beyond this would throw the water at a good part of its speed of sound. */
+static const double admitted_density_ratio = 0.05;
 
 clv_water *clv_water_create(const clv_world *world, double dt, clv_error *error) {
     clv_water *water = clv_water_check(world, NULL, error) ? clv_allocate(1, sizeof *water, error) : NULL;
@@ -39,9 +37,10 @@ bool clv_water_is_idle(const clv_water *water) {
     return water->count == 0 && water->source_count == 0;
 }
 
-/* Weighs the water as it lies now, and books what its stored energy has gained as brought. */
+/* Sums the density of the water as it lies now, and accounts for what its stored energy has gained as
+ * brought. */
 static bool reweigh(clv_water *water, const clv_water_surroundings *around, clv_error *error) {
-    if (!clv_water_link(water, around, 0, error) || !clv_water_weigh(water, around, error)) {
+    if (!clv_water_find_neighbours(water, around, 0, error) || !clv_water_sum_density(water, around, error)) {
         return false;
     }
     double stored = clv_water_stored(water);
@@ -59,7 +58,7 @@ bool clv_water_admit(clv_water *water, const clv_water_surroundings *around, clv
     }
     for (size_t i = 0; i < water->count; i++) {
         const water_particle *particle = &water->particles[i];
-        if (water->scratch.sites[i].fullness > particle->squeeze + admitted_squeeze ||
+        if (water->scratch.sites[i].fullness > particle->density_ratio + admitted_density_ratio ||
             clv_water_is_walled(water, &water->scratch.clearances[i])) {
             return clv_refuse(
                 error,
@@ -139,7 +138,7 @@ static bool check_walls(const clv_water *water, clv_error *error) {
 }
 
 /* Half a step's work at the grains' present velocities. Each step gets one at either end. */
-static void book_grain_work(clv_water *water, const clv_water_surroundings *around) {
+static void account_grain_work(clv_water *water, const clv_water_surroundings *around) {
     double power = 0;
     for (size_t i = 0; i < around->grain_count; i++) {
         power += clv_dot(around->grains[i].force, around->grains[i].velocity);
@@ -152,7 +151,7 @@ bool clv_water_plan(clv_water *water, const clv_water_surroundings *around, clv_
     if (!check_speeds(water, error)) {
         return false;
     }
-    book_grain_work(water, around);
+    account_grain_work(water, around);
     for (size_t i = 0; i < around->grain_count; i++) {
         around->grains[i].force = (clv_vec3){0};
     }
@@ -167,11 +166,11 @@ bool clv_water_plan(clv_water *water, const clv_water_surroundings *around, clv_
         water->energy.elastic = 0;
         return true;
     }
-    if (!clv_water_link(water, around, water->dt / 2, error) || !clv_water_weigh(water, around, error) ||
-        !clv_water_drain(water, around, error)) {
+    if (!clv_water_find_neighbours(water, around, water->dt / 2, error) ||
+        !clv_water_sum_density(water, around, error) || !clv_water_drain(water, around, error)) {
         return false;
     }
-    clv_water_push(water, around);
+    clv_water_find_forces(water, around);
     if (!check_walls(water, error)) {
         return false;
     }
@@ -179,7 +178,7 @@ bool clv_water_plan(clv_water *water, const clv_water_surroundings *around, clv_
         clv_water_absorb(water, around);
     }
     clv_water_compact(water);
-    book_grain_work(water, around);
+    account_grain_work(water, around);
     return true;
 }
 
@@ -213,8 +212,8 @@ bool clv_water_show(const clv_water *water, clv_water_view *view, clv_error *err
                                     .mass = particle->mass,
                                     .position = particle->position,
                                     .velocity = particle->velocity,
-                                    .pressure = water_pressure(water, particle->squeeze),
-                                    .density = CLV_WATER_DENSITY * particle->squeeze};
+                                    .pressure = water_pressure(water, particle->density_ratio),
+                                    .density = CLV_WATER_DENSITY * particle->density_ratio};
     }
     return true;
 }

@@ -1,9 +1,9 @@
-#include "water/weights.h"
+#include "water/neighbours.h"
 
 #include "water/boundary.h"
 #include "water/kernel.h"
 
-/* Over which a link fades behind a thin wall, in spacings, and an image between two faces. */
+/* Over which a neighbour's weight fades behind a thin wall, in spacings, and an image between two faces. */
 static const double fading_depth = 0.25;
 static const double fading_cosine = 0.2;
 
@@ -11,8 +11,9 @@ static double between_0_and_1(double share) {
     return share < 0 ? 0 : share > 1 ? 1 : share;
 }
 
-/* How much of a link the thin walls leave. Each end must lie behind the same wall as the other sees it, so
- * that water joins round a rim. There the link fades, since a jump in the density would throw the water. */
+/* How much of a neighbour's weight the thin walls leave. Each of the two must lie behind the same wall as the
+ * other sees it, so that water joins round a rim. There the weight fades, since a jump in the density would
+ * throw the water. */
 static double left_by_walls(const water_clearance *own, const water_clearance *other, clv_vec3 apart,
                             double fade) {
     double left = 1;
@@ -36,9 +37,9 @@ typedef struct reflection {
 
 /* Finds the walls in which the other's image adds less than `room` to the squared distance. */
 static void find_mirrors(const water_clearance *own, const water_clearance *other, double room,
-                         water_link *link, reflection *found) {
+                         water_neighbour *neighbour, reflection *found) {
     for (size_t i = 0; i < own->count; i++) {
-        for (size_t k = 0; k < other->count && link->mirror_count < WATER_MIRRORS_MAX; k++) {
+        for (size_t k = 0; k < other->count && neighbour->mirror_count < WATER_MIRRORS_MAX; k++) {
             const water_contact *near = &own->contacts[i], *far = &other->contacts[k];
             double added = 4 * water_gap(near) * water_gap(far);
             if (near->wall != far->wall || added >= room) {
@@ -46,8 +47,8 @@ static void find_mirrors(const water_clearance *own, const water_clearance *othe
             }
             double clarity = (clv_dot(near->normal, far->normal) - WATER_SAME_FACE) / fading_cosine;
             if (clarity > 0) {
-                found[link->mirror_count] = (reflection){added, between_0_and_1(clarity)};
-                link->mirrors[link->mirror_count++] = (water_mirror){(uint8_t)i, (uint8_t)k, 0};
+                found[neighbour->mirror_count] = (reflection){added, between_0_and_1(clarity)};
+                neighbour->mirrors[neighbour->mirror_count++] = (water_mirror){(uint8_t)i, (uint8_t)k, 0};
             }
         }
     }
@@ -60,70 +61,70 @@ typedef struct scaled_kernel {
 
 /* In a corner an image is mirrored again, so each set of the mirrors gives one. */
 static void add_mirror_images(const scaled_kernel *kernel, const reflection *found, double left,
-                              water_link *link) {
-    for (unsigned set = 1; set < 1U << link->mirror_count; set++) {
-        double squared = clv_dot(link->apart, link->apart), strength = left;
-        for (size_t i = 0; i < link->mirror_count; i++) {
+                              water_neighbour *neighbour) {
+    for (unsigned set = 1; set < 1U << neighbour->mirror_count; set++) {
+        double squared = clv_dot(neighbour->apart, neighbour->apart), strength = left;
+        for (size_t i = 0; i < neighbour->mirror_count; i++) {
             squared += set >> i & 1 ? found[i].added : 0;
             strength *= set >> i & 1 ? found[i].clarity : 1;
         }
         double share = sqrt(squared) * kernel->per_metre;
         if (share < 1) {
             double slope = strength * kernel->slope * water_slope(share);
-            link->weight += strength * kernel->weight * water_weight(share);
-            link->slope += slope;
-            for (size_t i = 0; i < link->mirror_count; i++) {
-                link->mirrors[i].slope += set >> i & 1 ? slope : 0;
+            neighbour->weight += strength * kernel->weight * water_weight(share);
+            neighbour->slope += slope;
+            for (size_t i = 0; i < neighbour->mirror_count; i++) {
+                neighbour->mirrors[i].slope += set >> i & 1 ? slope : 0;
             }
         }
     }
 }
 
-static void weigh_links(const clv_water *water, const scaled_kernel *kernel, const water_links *links,
-                        size_t own, uint32_t first_source) {
+static void find_weights(const clv_water *water, const scaled_kernel *kernel,
+                         const water_neighbour_list *neighbours, size_t own, uint32_t first_source) {
     const water_scratch *scratch = &water->scratch;
     const water_clearance *clearance = &scratch->clearances[own];
     clv_vec3 centre = scratch->balls[own].centre;
-    for (size_t k = links->starts[own]; k < links->starts[own + 1]; k++) {
-        water_link *link = &links->items[k];
-        uint32_t ball = link->other, source = scratch->sources[ball];
-        link->own = (uint32_t)own;
-        link->other = source - first_source;
-        link->apart = clv_sub(centre, scratch->balls[ball].centre);
-        link->mirror_count = 0;
-        double left = clearance->thin ? left_by_walls(clearance, &scratch->clearances[source], link->apart,
-                                                      fading_depth * water->scales.spacing)
+    for (size_t k = neighbours->starts[own]; k < neighbours->starts[own + 1]; k++) {
+        water_neighbour *neighbour = &neighbours->items[k];
+        uint32_t ball = neighbour->other, source = scratch->sources[ball];
+        neighbour->own = (uint32_t)own;
+        neighbour->other = source - first_source;
+        neighbour->apart = clv_sub(centre, scratch->balls[ball].centre);
+        neighbour->mirror_count = 0;
+        double left = clearance->thin ? left_by_walls(clearance, &scratch->clearances[source],
+                                                      neighbour->apart, fading_depth * water->scales.spacing)
                                       : 1;
-        double squared = clv_dot(link->apart, link->apart);
+        double squared = clv_dot(neighbour->apart, neighbour->apart);
         double share = sqrt(squared) * kernel->per_metre;
-        link->weight = ball == own ? water->own_weight : left * kernel->weight * water_weight(share);
-        link->slope = left * kernel->slope * water_slope(share);
+        neighbour->weight = ball == own ? water->own_weight : left * kernel->weight * water_weight(share);
+        neighbour->slope = left * kernel->slope * water_slope(share);
         if (clearance->count > 0) {
             reflection found[WATER_MIRRORS_MAX];
-            find_mirrors(clearance, &scratch->clearances[source], water->reach * water->reach - squared, link,
-                         found);
-            add_mirror_images(kernel, found, left, link);
+            find_mirrors(clearance, &scratch->clearances[source], water->reach * water->reach - squared,
+                         neighbour, found);
+            add_mirror_images(kernel, found, left, neighbour);
         }
     }
 }
 
-typedef struct link_loop {
+typedef struct neighbour_loop {
     const clv_water *water;
     scaled_kernel kernel;
-} link_loop;
+} neighbour_loop;
 
 static void weigh_particles(void *context, size_t first, size_t end, int thread) {
-    const link_loop *loop = context;
+    const neighbour_loop *loop = context;
     const clv_water *water = loop->water;
     const scaled_kernel kernel = loop->kernel;
     (void)thread;
     for (size_t i = first; i < end; i++) {
-        weigh_links(water, &kernel, &water->scratch.to_water, i, 0);
-        weigh_links(water, &kernel, &water->scratch.to_grains, i, (uint32_t)water->count);
+        find_weights(water, &kernel, &water->scratch.to_water, i, 0);
+        find_weights(water, &kernel, &water->scratch.to_grains, i, (uint32_t)water->count);
     }
 }
 
-void clv_water_weigh_links(const clv_water *water) {
-    link_loop loop = {water, {1 / water->reach, pow(water->reach, -3), pow(water->reach, -5)}};
+void clv_water_kernel_weights(const clv_water *water) {
+    neighbour_loop loop = {water, {1 / water->reach, pow(water->reach, -3), pow(water->reach, -5)}};
     water_for(water, water->count, weigh_particles, &loop);
 }

@@ -18,7 +18,7 @@ TEST(a_grain_follows_each_gravity_in_turn) {
     rig_free(&rig);
 }
 
-TEST(damping_gives_a_terminal_velocity_and_books_its_work) {
+TEST(damping_gives_a_terminal_velocity_and_accounts_for_its_work) {
     for (rig_form form = 0; form <= RIG_CUBES; form++) {
         dem_rig rig;
         rig_describe(&rig, rig_soft_sand, size, 1);
@@ -186,7 +186,7 @@ TEST(the_ronkko_law_is_refused_for_clumps) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_grain_follows_each_gravity_in_turn),
-        cmocka_unit_test(damping_gives_a_terminal_velocity_and_books_its_work),
+        cmocka_unit_test(damping_gives_a_terminal_velocity_and_accounts_for_its_work),
         cmocka_unit_test(removing_grains_leaves_the_others_springs_alone),
         cmocka_unit_test(a_run_of_many_blocks_can_be_emptied_and_filled_again),
         cmocka_unit_test(the_ronkko_law_follows_the_papers_difference_equations),

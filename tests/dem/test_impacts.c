@@ -197,7 +197,7 @@ TEST(a_tube_is_solid_from_both_sides_and_at_its_rims) {
     assert_below(clv_distance(slanted, (clv_vec3){-0.6, 0, -0.8}), 0.005);
 }
 
-TEST(a_moving_wall_strikes_a_grain_and_books_the_work) {
+TEST(a_moving_wall_strikes_a_grain_and_accounts_for_the_work) {
     dem_rig rig;
     rig_describe(&rig, glass, 0.01, 1);
     rig_start(&rig);
@@ -234,7 +234,7 @@ int main(void) {
         cmocka_unit_test(case_7_opposite_spins_pass_unchanged),
         cmocka_unit_test(case_8_a_heavy_sphere_of_another_material_acts_as_a_wall),
         cmocka_unit_test(a_tube_is_solid_from_both_sides_and_at_its_rims),
-        cmocka_unit_test(a_moving_wall_strikes_a_grain_and_books_the_work),
+        cmocka_unit_test(a_moving_wall_strikes_a_grain_and_accounts_for_the_work),
         cmocka_unit_test(a_fixed_grain_stays_and_returns_the_blow),
     };
     return run_on_both_kernels(tests);

@@ -146,7 +146,7 @@ static void check_against_all_pairs(size_t spheres, size_t side) {
     rig_start(&rig);
     rig_add_lattice(&rig, side, side, 0, 1.5);
     size_t total = 0;
-    for (int look = 0; look < 4; look++) {
+    for (int sample = 0; sample < 4; sample++) {
         rig_step(&rig, 47);
         rig_view_contacts(&rig);
         size_t expected = 0;

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#include "engines/dem/surface/pair_touch.h"
+#include "engines/dem/surface/narrowphase.h"
 
 typedef struct corner_on_face {
     dem_rig rig;
@@ -37,8 +37,8 @@ static void press(corner_on_face *cubes, double depth, double stride) {
     cubes->above.position.z = CUBE_SIDE * (1 + sqrt(3)) / 2 - depth;
     cubes->above.stride = stride;
     surface_follow(&cubes->pair, &cubes->above, &cubes->below);
-    assert_succeeds(
-        surface_touch(&cubes->pair, &cubes->above, &cubes->below, &cubes->scratch, &cubes->contact, &error));
+    assert_succeeds(surface_narrowphase(&cubes->pair, &cubes->above, &cubes->below, &cubes->scratch,
+                                        &cubes->contact, &error));
     assert_int_equal(cubes->contact.count, 1);
     assert_near(cubes->contact.points[0].depth, depth, 1e-6);
 }

@@ -55,7 +55,7 @@ static double water_of(const dem_rig *rig) {
     return sum;
 }
 
-static double books_of(const dem_rig *rig) {
+static double energy_balance_of(const dem_rig *rig) {
     clv_engine_gauges now = rig_activity(rig);
     return rig_energy(rig) + now.elastic_j + now.dissipated_j - now.water_work_j;
 }
@@ -78,13 +78,13 @@ TEST(a_shaken_wet_lump_keeps_its_energy_momentum_and_water) {
         rig_add_lattice(&rig, 4, 4, 0, 0.4);
         rig_apply(&rig, wetting(&west, 0.05));
         rig_apply(&rig, make_bonds);
-        double energy = rig_energy(&rig), books = books_of(&rig), water = water_of(&rig);
+        double energy = rig_energy(&rig), balance = energy_balance_of(&rig), water = water_of(&rig);
         clv_vec3 momentum = momentum_of(&rig);
         rig_run(&rig, 0.02);
         clv_engine_gauges end = rig_activity(&rig);
         assert_true(end.bonds > 0 && end.broken_bonds > 0 && end.bridges > 0 &&
                     end.dissipated_j > energy / 5);
-        assert_near(books_of(&rig), books, 0.005 * energy);
+        assert_near(energy_balance_of(&rig), balance, 0.005 * energy);
         assert_below(clv_distance(momentum_of(&rig), momentum), 1e-6 * rig.view.grains[0].mass);
         assert_relative(water_of(&rig), water, 1e-12);
         assert_true(rig.view.grains[2].water + rig.view.grains[6].water > 0);

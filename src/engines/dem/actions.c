@@ -1,9 +1,8 @@
 #include "engines/dem/actions.h"
 
 #include "engines/dem/grains.h"
-#include "engines/dem/removal.h"
 #include "engines/dem/step.h"
-#include "engines/dem/walls.h"
+#include "engines/dem/walls/walls.h"
 #include "engines/dem/wet/bonds.h"
 #include "engines/dem/wet/soil.h"
 
@@ -14,14 +13,14 @@ static bool relist(dem_state *dem, clv_error *error) {
 
 /* The energy in the contacts that end counts as dissipated. That of their springs does so by itself. */
 static bool take_away(dem_state *dem, const clv_action *action, clv_error *error) {
-    double stored_j = clv_dem_survey(dem).normal_j;
+    double stored_j = clv_dem_sum_contacts(dem).normal_j;
     bool done = action->kind == CLV_REMOVE_WALL
                     ? clv_dem_remove_wall(dem, action->wall_change.id, error)
                     : clv_dem_remove_grains(dem, action->removal.ids, action->removal.count, error);
     if (!done || !relist(dem, error)) {
         return false;
     }
-    double lost_j = stored_j - clv_dem_survey(dem).normal_j;
+    double lost_j = stored_j - clv_dem_sum_contacts(dem).normal_j;
     if (dem->steps > 0) {
         lost_j = fmin(lost_j, dem->last.normal_j);
         dem->last.normal_j -= lost_j;

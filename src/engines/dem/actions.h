@@ -1,4 +1,4 @@
-/* Carries out an action, and brings the links and the books of energy up to date with it. */
+/* Carries out an action, and brings the neighbour list and the energy balance up to date with it. */
 #pragma once
 
 #include "engines/dem/state.h"

@@ -1,7 +1,7 @@
 #include "engines/dem/checks.h"
 
 #include "engines/dem/geometry.h"
-#include "engines/dem/period.h"
+#include "engines/dem/neighbours/periodic_cell.h"
 #include "engines/dem/time_step.h"
 #include "engines/dem/wet/limits.h"
 #include "water/water.h"
@@ -37,7 +37,7 @@ static bool check_law(const clv_world *world, clv_error *error) {
 
 bool clv_dem_check_world(const clv_world *world, clv_error *error) {
     if (!check_shapes(world, error) || !check_law(world, error) || !clv_dem_check_soil(world, error) ||
-        !clv_dem_check_period(world, error)) {
+        !clv_dem_check_periodic_cell(world, error)) {
         return false;
     }
     double dt = clv_dem_time_steps(world).automatic;

@@ -2,18 +2,18 @@
 
 #include "base/machine.h"
 #include "base/memory.h"
-#include "engines/dem/blocks.h"
+#include "engines/dem/checkpoint.h"
 #include "engines/dem/checks.h"
 #include "engines/dem/geometry.h"
-#include "engines/dem/links.h"
+#include "engines/dem/neighbours/blocks.h"
+#include "engines/dem/neighbours/candidate_pairs.h"
+#include "engines/dem/neighbours/periodic_cell.h"
 #include "engines/dem/options.h"
-#include "engines/dem/period.h"
 #include "engines/dem/step.h"
-#include "engines/dem/stored.h"
 #include "engines/dem/time_step.h"
-#include "engines/dem/walls.h"
-#include "engines/dem/water_coupling.h"
+#include "engines/dem/walls/walls.h"
 #include "engines/dem/wet/soil.h"
+#include "engines/dem/wet/water_coupling.h"
 
 static const dem_kernels *choose_kernels(const clv_world *world) {
     if (world->dem.portable) {
@@ -38,7 +38,7 @@ static void free_workspace(const dem_state *dem, dem_workspace *work) {
     free(work->bounds);
     free(work->fixed);
     clv_pair_search_free(&work->search);
-    clv_dem_links_free(&work->old_links);
+    clv_dem_neighbour_list_free(&work->old_neighbours);
     free(work->triangles.items);
     free(work->table);
     free(work->next_history.rows);

@@ -12,17 +12,18 @@ typedef struct dem_geometry {
     /* The most bodies that a block should hold. */
     size_t (*block_size)(const clv_world *world);
 
-    /* Appends the block's links: to `work->search.pairs`, whose numbers are places in `work->members`, and
-     * from the block's own free bodies to the walls. Every body is at its origin, and the pairs are already
-     * in id order and never both fixed. Two blocks must make the same links of a pair that they share. */
-    bool (*list)(const dem_state *dem, dem_block *block, dem_workspace *work, clv_error *error);
+    /* Appends the block's candidate pairs: those of `work->search.pairs`, whose numbers are places in
+     * `work->members`, and those of the block's own free bodies with the walls. Every body is at its origin,
+     * and the pairs are already in id order and never both fixed. Two blocks must make the same candidate
+     * pairs for two bodies that they share. */
+    bool (*find_candidates)(const dem_state *dem, dem_block *block, dem_workspace *work, clv_error *error);
 
-    /* Hands the pass every link that overlaps now. Other threads are moving the bodies meanwhile, so it reads
-     * only what is fixed between listings and the published poses. */
-    void (*touch)(dem_pass *pass);
+    /* Hands the pass every candidate pair that overlaps now. Other threads are moving the bodies meanwhile,
+     * so it reads only what is fixed between rebuilds and the published poses. */
+    void (*find_contacts)(dem_pass *pass);
 
-    /* For lists that hold a state of their own; NULL where repeating the listing gives them back. Loading
-     * gives the blocks their links, without their history. */
+    /* For lists that hold a state of their own; NULL where repeating the rebuild gives them back. Loading
+     * gives the blocks their candidate pairs, without their history. */
     bool (*store_lists)(const dem_state *dem, clv_archive *archive);
 
     void (*free_lists)(void *lists);
@@ -43,7 +44,7 @@ typedef struct dem_kernels {
     bool (*step)(const dem_state *dem, dem_block *block, dem_workspace *work, clv_error *error);
 
     /* These two change nothing. They sum and append the block's contacts as they are now. */
-    dem_tally (*survey)(const dem_state *dem, const dem_block *block);
+    dem_tally (*sum_contacts)(const dem_state *dem, const dem_block *block);
     bool (*view_contacts)(const dem_state *dem, const dem_block *block, clv_snapshot *snapshot,
                           clv_error *error);
 } dem_kernels;

@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "engines/dem/geometry.h"
+#include "engines/dem/neighbours/periodic_cell.h"
 #include "engines/dem/wet/soil.h"
 
 static bool is_finite(clv_vec3 vector) {
@@ -73,7 +74,7 @@ void clv_dem_set_constants(const dem_state *dem, size_t place) {
 
 static dem_rotor rotor_of(const clv_grain *grain, const clv_shape *shape) {
     clv_quat orientation = clv_quat_normalise(grain->orientation);
-    dem_rotor rotor = {.listed = orientation, .turned = CLV_NO_TURN};
+    dem_rotor rotor = {.at_rebuild = orientation, .turned = CLV_NO_TURN};
     if (!grain->fixed) {
         clv_vec3 inertia = clv_grain_inertia(grain, shape);
         clv_vec3 spin = clv_rotate_back(orientation, grain->spin);
@@ -90,7 +91,7 @@ static void append_grain(dem_state *dem, const clv_grain *grain) {
         .size = grain->size,
         .mass = grain->mass,
         .id = grain->id,
-        .rank = (uint32_t)place,
+        .id_order = (uint32_t)place,
         .shape = grain->shape,
         .material = grain->material,
         .fixed = grain->fixed,
@@ -110,7 +111,7 @@ static void append_grain(dem_state *dem, const clv_grain *grain) {
 }
 
 /* Every step runs through the motions and the published rows, and large pages make that a fifth faster. The
- * rows need no copying, as a listing follows. */
+ * rows need no copying, as a rebuild follows. */
 static bool reserve_rows(dem_state *dem, size_t count, clv_error *error) {
     if (count <= dem->motion_capacity) {
         return true;
@@ -155,4 +156,82 @@ bool clv_dem_add_grains(dem_state *dem, const clv_grain *grains, size_t count, c
         append_grain(dem, &grains[i]);
     }
     return true;
+}
+
+/* For each old place or id order, and one more, how many before it stay. So one stays if the next is higher.
+ */
+typedef struct renumbering {
+    uint32_t *places, *id_orders;
+} renumbering;
+
+static bool stays(const uint32_t *numbers, size_t old) {
+    return numbers[old + 1] > numbers[old];
+}
+
+static bool renumber(const dem_state *dem, const uint64_t *ids, size_t count, const renumbering *next,
+                     clv_error *error) {
+    size_t found = 0;
+    for (size_t id_order = 0; id_order < dem->count; id_order++) {
+        found += found < count && dem->bodies[dem->places[id_order]].id == ids[found];
+        next->id_orders[id_order + 1] = (uint32_t)(id_order + 1 - found);
+    }
+    if (found < count) {
+        return clv_refuse(error, "grain %" PRIu64 " is not there to remove, or is out of order", ids[found]);
+    }
+    next->places[0] = 0;
+    for (size_t i = 0; i < dem->count; i++) {
+        next->places[i + 1] = next->places[i] + stays(next->id_orders, dem->bodies[i].id_order);
+    }
+    return true;
+}
+
+static void renumber_block(dem_block *block, const uint32_t *places) {
+    dem_neighbour_list *neighbours = &block->neighbours;
+    for (size_t i = 0; i < neighbours->count; i++) {
+        dem_candidate_pair *candidate = &neighbours->items[i];
+        bool on_wall = candidate->b & DEM_WALL_BIT;
+        if (stays(places, candidate->a) && (on_wall || stays(places, candidate->b))) {
+            candidate->a = places[candidate->a];
+            candidate->b = on_wall ? candidate->b : places[candidate->b];
+        } else {
+            neighbours->history_slots[i] = 0;
+        }
+    }
+    block->count = places[block->first + block->count] - places[block->first];
+    block->first = places[block->first];
+}
+
+static void close_gaps(dem_state *dem, const renumbering *next) {
+    for (size_t i = 0; i < dem->count; i++) {
+        if (stays(next->places, i)) {
+            size_t to = next->places[i];
+            dem->bodies[to] = dem->bodies[i];
+            dem->bodies[to].id_order = next->id_orders[dem->bodies[to].id_order];
+            dem->motions[to] = dem->motions[i];
+            if (!dem->round) {
+                dem->rotors[to] = dem->rotors[i];
+            }
+        }
+    }
+    dem->count = dem->blocked_count = next->places[dem->count];
+    dem_index_bodies(dem);
+}
+
+bool clv_dem_remove_grains(dem_state *dem, const uint64_t *ids, size_t count, clv_error *error) {
+    uint32_t *numbers = clv_allocate(2 * (dem->count + 1), sizeof *numbers, error);
+    if (!numbers) {
+        return false;
+    }
+    const renumbering next = {numbers, numbers + dem->count + 1};
+    bool done = renumber(dem, ids, count, &next, error);
+    if (done) {
+        clv_dem_wrap_bodies(dem); /* accounts for the sides that they have crossed */
+        clv_dem_remove_soil(dem, next.id_orders);
+        for (size_t i = 0; i < dem->block_count; i++) {
+            renumber_block(&dem->blocks[i], next.places);
+        }
+        close_gaps(dem, &next);
+    }
+    free(numbers);
+    return done;
 }

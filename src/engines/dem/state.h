@@ -1,29 +1,41 @@
-/* The state of a DEM run.
+/* The state of a DEM run, and the design of the engine.
  *
- * The bodies are kept in blocks, each a compact region of space. A *listing* finds, for every block, the
- * *links*: the places where one of its bodies may touch another body or a wall before anything has moved by
- * half the skin. A step takes each block on its own from contacts to new positions. It reads the motion that
- * all bodies published in the step before, and publishes its own in a second buffer, so a step needs one
- * barrier. A link between two blocks is worked out by both, to the same bits, and each keeps the force on its
- * own body. Blocks depend on the grains alone, so the number of threads cannot change a result.
+ * The bodies are kept in blocks. A block is a compact region of space, like a subdomain in LAMMPS, and one
+ * thread takes it through a step. Each block has a Verlet neighbour list. Its entries are candidate pairs:
+ * the places where one of its bodies may touch another body or a wall before anything has moved by half
+ * the skin. A rebuild finds them anew. A candidate pair that overlaps in a step gives a contact point.
  *
- * Positions are an origin, fixed at the listing, plus a small shift. Only shifts reach single precision.
+ * A step takes each block on its own from contacts to new positions. It reads the motion that all bodies
+ * published in the step before, and publishes its own in a second buffer, so a step needs one barrier. A
+ * contact between two blocks is worked out by both, to the same bits, and each keeps the force on its own
+ * body, as with `newton off` in LAMMPS. Blocks depend on the grains alone, so a run is deterministic on
+ * any number of threads.
  *
- * Whatever outlasts a step and cannot be worked out again needs a column in stored.c. */
+ * A position is an origin, fixed at the last rebuild, plus a small shift. Only shifts reach single
+ * precision.
+ *
+ *   laws/        the contact laws, one file each
+ *   neighbours/  blocks, neighbour lists, contact history and the periodic cell
+ *   kernel/      a block's step: contact points, forces and integration, compiled for each precision
+ *   surface/     contact points of hulls and meshes
+ *   walls/       planes, tubes and mesh walls
+ *   wet/         capillary bridges, bonds, seepage, and the coupling with free water
+ *
+ * Whatever outlasts a step and cannot be worked out again needs a column in checkpoint.c. */
 #pragma once
 
 #include "engines/dem/laws/contact_law.h"
-#include "engines/dem/wall.h"
+#include "engines/dem/walls/wall.h"
 #include "engines/dem/wet/state.h"
 #include "neighbours/pairs.h"
 #include "state/snapshot.h"
 
-/* What stays the same between listings. */
+/* What stays the same between rebuilds. */
 typedef struct dem_body {
     clv_vec3 origin;
     double size, mass;
     uint64_t id;
-    uint32_t rank; /* its place in id order */
+    uint32_t id_order; /* its place in id order */
     uint32_t shape, material;
     bool fixed;
 } dem_body;
@@ -40,26 +52,27 @@ typedef struct dem_motion {
 
 /* The rotation of a body that is not a sphere. */
 typedef struct dem_rotor {
-    clv_quat listed;   /* the orientation at the listing */
-    clv_quat turned;   /* since then, in the world frame */
-    clv_vec3 momentum; /* angular, in the world frame */
-    double reach;      /* m */
+    clv_quat at_rebuild; /* the orientation at the rebuild */
+    clv_quat turned;     /* since then, in the world frame */
+    clv_vec3 momentum;   /* angular, in the world frame */
+    double reach;        /* m */
     clv_vec3 inverse_inertia;
-    double margin; /* how far a point of it may move before the links expire; at most half the skin */
+    double
+        margin; /* how far a point of it may move before the neighbour list expires; at most half the skin */
 } dem_rotor;
 
 static inline clv_quat dem_orientation(const dem_rotor *rotor) {
-    return clv_quat_normalise(clv_quat_multiply(rotor->turned, rotor->listed));
+    return clv_quat_normalise(clv_quat_multiply(rotor->turned, rotor->at_rebuild));
 }
 
 #define DEM_WALL_BIT 0x80000000U
 
-/* A possible contact. These fields name it, and its history follows that name over listings. */
-typedef struct dem_link {
+/* A possible contact. These fields identify it, and its history follows them over rebuilds. */
+typedef struct dem_candidate_pair {
     uint32_t a;       /* the body with the lower id */
     uint32_t b;       /* the other body, or DEM_WALL_BIT and a wall's place */
-    uint32_t feature; /* tells apart the links of one pair */
-} dem_link;
+    uint32_t feature; /* tells apart the candidate pairs of the same two bodies */
+} dem_candidate_pair;
 
 /* Rows of springs in the kernel's precision. */
 typedef struct dem_history {
@@ -67,19 +80,20 @@ typedef struct dem_history {
     size_t count, capacity;
 } dem_history;
 
-/* Only the links that touched in the last step have a history, and it lies side by side, so that a step
- * streams through it. Each touch draws the next ticket; the last step's tickets number the rows. */
-typedef struct dem_links {
-    dem_link *items;
-    uint32_t *tickets; /* of each link's latest touch; 0 for none */
+/* Only the candidate pairs that touched in the last step have a history, and it lies side by side, so that a
+ * step streams through it. Each contact point takes the next history slot; the last step's history slots
+ * number the rows. */
+typedef struct dem_neighbour_list {
+    dem_candidate_pair *items;
+    uint32_t *history_slots; /* of each candidate pair's latest contact point; 0 for none */
     size_t count, capacity;
     dem_history history;
-    uint32_t first_ticket; /* that of row 0 */
-} dem_links;
+    uint32_t first_history_slot; /* that of row 0 */
+} dem_neighbour_list;
 
 /* Sums over the contacts of one step. */
 typedef struct dem_tally {
-    double touches, contacts;
+    double contact_points, contacts;
     double overlap_max;
     double normal_j;   /* stored by compression */
     double springs_j;  /* stored in the sliding and rolling springs */
@@ -89,15 +103,15 @@ typedef struct dem_tally {
 
 typedef struct dem_block {
     uint32_t first, count; /* its bodies */
-    uint32_t turn;         /* its place among the blocks while they were listed */
-    clv_vec3 low, high;    /* their bounds at the listing, with their margins */
-    dem_links links;
+    uint32_t turn;         /* its place among the blocks while they were last rebuilt */
+    clv_vec3 low, high;    /* their bounds at the rebuild, with their margins */
+    dem_neighbour_list neighbours;
     void *lists;   /* the geometry's own */
-    double effort; /* of the listing, in units of one link's test */
+    double effort; /* of the rebuild, in units of one candidate pair's test */
     dem_tally tally;
     dem_load *wall_loads; /* of its bodies on each wall, in the last step */
     size_t wall_capacity;
-    double speed_max; /* of any point of its rotors, at the listing */
+    double speed_max; /* of any point of its rotors, at the rebuild */
 
     /* The most of half the skin that a body has used, by moving or by a thinner margin. Not finite after a
      * blow-up.
@@ -107,7 +121,7 @@ typedef struct dem_block {
 
 /* One thread's scratch memory. */
 typedef struct dem_workspace {
-    /* While a block is listed: its bodies and then the others near it, and the near pairs among those. */
+    /* During a rebuild: its bodies and then the others near it, and the near pairs among those. */
     uint32_t *members;
     clv_ball *bounds; /* with their margins */
     bool *fixed;
@@ -115,7 +129,7 @@ typedef struct dem_workspace {
     clv_pair_search search;
     clv_triangle_list triangles; /* of a wall, near one ball */
 
-    dem_links old_links;
+    dem_neighbour_list old_neighbours;
     uint32_t *table;
     size_t table_capacity;
 
@@ -142,7 +156,7 @@ typedef struct dem_state {
     bool periodic, has_fixed;
     bool round;           /* the grains are spheres, and have no rotors */
     bool mixed_materials; /* among the grains */
-    size_t history_size;  /* bytes for a link */
+    size_t history_size;  /* bytes for a candidate pair */
 
     dem_body *bodies;
     dem_motion *motions; /* the start of one allocation that holds the published rows too */
@@ -165,21 +179,21 @@ typedef struct dem_state {
 
     bool broken; /* a step has failed */
     double skin;
-    double speed_max;  /* of the blocks, at the listing before */
-    uint32_t age;      /* steps since the listing */
-    uint32_t listings; /* since the blocks were drawn */
+    double speed_max;  /* of the blocks, at the rebuild before */
+    uint32_t age;      /* steps since the rebuild */
+    uint32_t rebuilds; /* since the last partition */
     double travel;
 
     uint64_t steps;
     dem_tally last; /* of the last step */
     double overlap_max, resisted_j, wall_work_j;
-    double wrapped_j; /* see clv_dem_wrapping_work; up to the listing */
+    double wrapped_j; /* see clv_dem_wrapping_work; up to the rebuild */
 } dem_state;
 
 /* After bodies have moved in memory. */
 static inline void dem_index_bodies(const dem_state *dem) {
     for (uint32_t i = 0; i < dem->count; i++) {
-        dem->places[dem->bodies[i].rank] = i;
+        dem->places[dem->bodies[i].id_order] = i;
     }
 }
 

@@ -1,11 +1,14 @@
+/* A time step: all blocks in parallel, then the walls, the sums, seepage, and a rebuild of the neighbour
+ * lists if they have expired. Sums over blocks are taken by one thread in the order of the blocks, so that
+ * they are deterministic. */
 #include "engines/dem/step.h"
 
 #include "base/memory.h"
 #include "engines/dem/geometry.h"
-#include "engines/dem/listing.h"
-#include "engines/dem/team.h"
-#include "engines/dem/walls.h"
-#include "engines/dem/wet/seepage.h"
+#include "engines/dem/neighbours/blocks.h"
+#include "engines/dem/neighbours/neighbour_list.h"
+#include "engines/dem/walls/walls.h"
+#include "engines/dem/wet/soil.h"
 
 static bool step_block(const dem_state *dem, dem_block *block, dem_workspace *work, clv_error *error) {
     size_t rows = block->count + 1; /* the last takes the loads on other blocks' bodies */
@@ -30,7 +33,7 @@ static void sum_tallies(dem_state *dem) {
     dem_tally sum = {0};
     for (size_t i = 0; i < dem->block_count; i++) {
         const dem_tally *tally = &dem->blocks[i].tally;
-        sum.touches += tally->touches;
+        sum.contact_points += tally->contact_points;
         sum.contacts += tally->contacts;
         sum.overlap_max = fmax(sum.overlap_max, tally->overlap_max);
         sum.normal_j += tally->normal_j;
@@ -62,10 +65,10 @@ static bool follow_travel(dem_state *dem, clv_error *error) {
     return true;
 }
 
-dem_tally clv_dem_survey(const dem_state *dem) {
+dem_tally clv_dem_sum_contacts(const dem_state *dem) {
     dem_tally sum = {0};
     for (size_t i = 0; i < dem->block_count; i++) {
-        dem_tally tally = dem->kernels->survey(dem, &dem->blocks[i]);
+        dem_tally tally = dem->kernels->sum_contacts(dem, &dem->blocks[i]);
         sum.contacts += tally.contacts;
         sum.normal_j += tally.normal_j;
     }
@@ -73,11 +76,11 @@ dem_tally clv_dem_survey(const dem_state *dem) {
 }
 
 bool clv_dem_prepare(dem_state *dem, clv_error *error) {
-    if (!clv_dem_list(dem, error)) {
+    if (!clv_dem_rebuild_neighbours(dem, error)) {
         return false;
     }
     if (dem->steps == 0) {
-        dem->last = clv_dem_survey(dem);
+        dem->last = clv_dem_sum_contacts(dem);
     }
     return true;
 }
@@ -95,9 +98,9 @@ bool clv_dem_step(dem_state *dem, clv_error *error) {
     if (!follow_travel(dem, error) || !clv_dem_seep(dem, error)) {
         return false;
     }
-    if (!clv_dem_links_expired(dem)) {
+    if (!clv_dem_neighbours_expired(dem)) {
         return true;
     }
     clv_dem_adapt_skin(dem);
-    return clv_dem_list(dem, error);
+    return clv_dem_rebuild_neighbours(dem, error);
 }

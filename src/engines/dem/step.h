@@ -4,9 +4,9 @@
 #include "engines/dem/state.h"
 
 /* Counts the contacts as they are now, and sums the energy of their compression. */
-dem_tally clv_dem_survey(const dem_state *dem);
+dem_tally clv_dem_sum_contacts(const dem_state *dem);
 
-/* Brings the links up to date with the grains and walls, and before the first step the tally too. */
+/* Brings the neighbour list up to date with the grains and walls, and before the first step the tally too. */
 bool clv_dem_prepare(dem_state *dem, clv_error *error);
 
 bool clv_dem_step(dem_state *dem, clv_error *error);

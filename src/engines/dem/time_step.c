@@ -1,8 +1,15 @@
+/* The critical time step, and the automatic step that stays below it.
+ *
+ * LAMMPS and YADE users often take a share of the Rayleigh or the P-wave time. Here the step comes from
+ * the contact's own frequency, which the law gives for the smallest grain in the fastest impact and under
+ * the heaviest load. The step must both resolve that impact and keep the leapfrog scheme stable for the
+ * highest mode of a dense, damped packing. The worst pair of materials decides, and the step is constant
+ * for the whole run. */
 #include "engines/dem/time_step.h"
 
 #include "engines/dem/laws/contact_law.h"
 #include "engines/dem/wet/limits.h"
-#include "engines/dem/wet/seepage.h"
+#include "engines/dem/wet/soil.h"
 #include "engines/dem/wet/state.h"
 #include "shape/grain.h"
 #include "water/water.h"

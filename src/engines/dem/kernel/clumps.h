@@ -1,11 +1,11 @@
-/* The geometry of clumps. For each near pair of bodies the listing keeps the spheres of each that face the
- * other, and links the near pairs among those. A step moves only the spheres that have a link, so its cost
- * follows the contacts and not the number of spheres. */
+/* The geometry of clumps. For each near pair of bodies the rebuild keeps the spheres of each that face the
+ * other, and lists the near pairs among those. A step moves only the spheres that have a candidate pair, so
+ * its cost follows the contacts and not the number of spheres. */
 #pragma once
 
 #include <string.h>
 
-#include "engines/dem/kernel/ball_touch.h"
+#include "engines/dem/kernel/ball_contacts.h"
 
 #define NO_SITE UINT32_MAX
 
@@ -21,10 +21,10 @@ typedef struct sphere_cloud {
 typedef struct clump_scratch {
     size_t stride;
     real *values;
-    uint32_t *numbers;  /* those two slots, and one with 0, 1, 2 and so on for any member */
-    uint32_t *sites;    /* of each sphere, or NO_SITE */
-    listed_ball *balls; /* of each site */
-    uint32_t *tests;    /* of the pair at hand, and then the features that passed */
+    uint32_t *numbers;      /* those two slots, and one with 0, 1, 2 and so on for any member */
+    uint32_t *sites;        /* of each sphere, or NO_SITE */
+    ball_at_rebuild *balls; /* of each site */
+    uint32_t *tests;        /* of the pair at hand, and then the features that passed */
     size_t test_capacity, value_capacity, number_capacity, site_capacity, ball_capacity;
 } clump_scratch;
 
@@ -81,7 +81,7 @@ LANE_INLINE void close_cloud(const sphere_cloud *cloud) {
 static void place_spheres(const dem_state *dem, const dem_workspace *work, uint32_t member) {
     uint32_t body = work->members[member];
     const clv_sphere *spheres = shape_of(dem, body)->spheres;
-    const clv_mat3 turn = clv_mat3_of(dem->rotors[body].listed);
+    const clv_mat3 turn = clv_mat3_of(dem->rotors[body].at_rebuild);
     double size = dem->bodies[body].size;
     const sphere_cloud cloud = cloud_of(dem, work, member);
     for (size_t i = 0; i < cloud.count; i++) {
@@ -141,17 +141,17 @@ static uint32_t add_site(const dem_state *dem, ball_lists *lists, clump_scratch 
                          uint32_t number) {
     const clv_sphere *sphere = &shape_of(dem, body)->spheres[number];
     double size = dem->bodies[body].size;
-    clv_vec3 arm = clv_scale(clv_rotate(dem->rotors[body].listed, sphere->centre), size);
+    clv_vec3 arm = clv_scale(clv_rotate(dem->rotors[body].at_rebuild, sphere->centre), size);
     uint32_t site = (uint32_t)lists->site_count++;
     set_site(lists, site, body, arm, sphere->radius * size);
     scratch->balls[site] =
-        (listed_ball){clv_add(dem->bodies[body].origin, arm), sphere->radius * size, body, site};
+        (ball_at_rebuild){clv_add(dem->bodies[body].origin, arm), sphere->radius * size, body, site};
     return site;
 }
 
 /* Gives the sphere a site, for which there is room, if it has none. */
-static inline const listed_ball *ball_of(const dem_state *dem, dem_block *block, dem_workspace *work,
-                                         uint32_t member, uint32_t number) {
+static inline const ball_at_rebuild *ball_of(const dem_state *dem, dem_block *block, dem_workspace *work,
+                                             uint32_t member, uint32_t number) {
     clump_scratch *scratch = work->scratch;
     uint32_t *site = &scratch->sites[scratch->stride * member + number];
     if (*site == NO_SITE) {
@@ -188,7 +188,8 @@ LANE_INLINE void keep_facing(const sphere_cloud *cloud, lane3 direction, double 
     close_cloud(facing);
 }
 
-/* The member's margin, the range of its ties, and enough more that no rounding loses a link. */
+/* The member's margin, the range of its bonds or bridges, and enough more that no rounding loses a candidate
+ * pair. */
 static inline double margin_of(const dem_state *dem, const dem_workspace *work, uint32_t member) {
     uint32_t body = work->members[member];
     return dem->rotors[body].margin + dem->soil.range * dem->bodies[body].size + 1e-5 * dem->world->size_max;
@@ -228,7 +229,7 @@ static void test_facing(const sphere_cloud *facing, clv_vec3 a_to_b, double marg
     }
 }
 
-/* Writes the two spheres' numbers, as a link's feature, for each chosen lane, and counts them. */
+/* Writes the two spheres' numbers, as a candidate pair's feature, for each chosen lane, and counts them. */
 static size_t name_features(const sphere_cloud *facing, const uint32_t *choices, uint32_t *features) {
     size_t count = 0;
     for (size_t at = 0; at < facing[1].count; at += LANES) {
@@ -245,7 +246,7 @@ static size_t name_features(const sphere_cloud *facing, const uint32_t *choices,
     return count;
 }
 
-static bool link_clumps(const dem_state *dem, dem_block *block, dem_workspace *work, clv_pair pair,
+static bool pair_clumps(const dem_state *dem, dem_block *block, dem_workspace *work, clv_pair pair,
                         clv_error *error) {
     clump_scratch *scratch = work->scratch;
     sphere_cloud facing[2] = {cloud_in_slot(scratch, 0, 0), cloud_in_slot(scratch, 1, 0)};
@@ -262,19 +263,19 @@ static bool link_clumps(const dem_state *dem, dem_block *block, dem_workspace *w
     uint32_t *features = scratch->tests + tests;
     test_facing(facing, a_to_b, margin_of(dem, work, pair.a) + margin_of(dem, work, pair.b), scratch->tests);
     size_t count = name_features(facing, scratch->tests, features);
-    if (!reserve_ball_links(block, count, error)) {
+    if (!reserve_ball_candidates(block, count, error)) {
         return false;
     }
     for (size_t i = 0; i < count; i++) {
-        const listed_ball *a = ball_of(dem, block, work, pair.a, features[i] >> 16U);
-        const listed_ball *b = ball_of(dem, block, work, pair.b, features[i] & UINT16_MAX);
-        link_balls(dem, block, a, b, features[i]);
+        const ball_at_rebuild *a = ball_of(dem, block, work, pair.a, features[i] >> 16U);
+        const ball_at_rebuild *b = ball_of(dem, block, work, pair.b, features[i] & UINT16_MAX);
+        pair_balls(dem, block, a, b, features[i]);
     }
     return true;
 }
 
-static bool link_clump_to_wall(const dem_state *dem, dem_block *block, dem_workspace *work, uint32_t wall,
-                               uint32_t member, clv_error *error) {
+static bool pair_clump_with_wall(const dem_state *dem, dem_block *block, dem_workspace *work, uint32_t wall,
+                                 uint32_t member, clv_error *error) {
     const sphere_cloud cloud = cloud_of(dem, work, member);
     double margin = margin_of(dem, work, member) + dem_wall_margin(&dem->walls[wall], dem->skin);
     if (!reserve_sites(block->lists, work->scratch, cloud.count, error)) {
@@ -284,7 +285,7 @@ static bool link_clump_to_wall(const dem_state *dem, dem_block *block, dem_works
         clv_vec3 centre =
             clv_add(work->bounds[member].centre, (clv_vec3){cloud.x[i], cloud.y[i], cloud.z[i]});
         if (dem_wall_is_within(&dem->walls[wall], centre, cloud.radius[i] + margin) &&
-            !link_to_wall(dem, block, work, wall, ball_of(dem, block, work, member, i), i, margin, error)) {
+            !pair_with_wall(dem, block, work, wall, ball_of(dem, block, work, member, i), i, margin, error)) {
             return false;
         }
     }
@@ -309,18 +310,18 @@ static bool list_clumps(const dem_state *dem, dem_block *block, dem_workspace *w
     size_t effort = 3 * spheres * work->member_count + (10 + spheres / 4) * work->search.pair_count;
     block->effort += (double)effort;
     for (size_t i = 0; i < work->search.pair_count; i++) {
-        if (!link_clumps(dem, block, work, work->search.pairs[i], error)) {
+        if (!pair_clumps(dem, block, work, work->search.pairs[i], error)) {
             return false;
         }
     }
-    return list_walls(dem, block, work, link_clump_to_wall, error) && close_sites(block, error);
+    return list_walls(dem, block, work, pair_clump_with_wall, error) && close_sites(block, error);
 }
 
 static void move_sites(const real *poses, const ball_lists *lists) {
     for (size_t p = 0; p < lane_packs(lists->site_count); p++) {
         const site_pack *pack = &lists->sites[p];
-        lane3 listed = {lane_load(pack->x), lane_load(pack->y), lane_load(pack->z)};
-        lane3 swing = lane3_swing(lane4_gather(poses + 4, POSE_WIDTH, pack->body), listed);
+        lane3 at_rebuild = {lane_load(pack->x), lane_load(pack->y), lane_load(pack->z)};
+        lane3 swing = lane3_swing(lane4_gather(poses + 4, POSE_WIDTH, pack->body), at_rebuild);
         lane3 shift = lane3_add(lane4_gather(poses, POSE_WIDTH, pack->body).vector, swing);
         real *shifts[LANES];
         real *arms[LANES];
@@ -329,21 +330,21 @@ static void move_sites(const real *poses, const ball_lists *lists) {
             arms[k] = lists->arms + 4 * (p * LANES + k);
         }
         lane4_write(shifts, 0, shift, lane_load(pack->radius));
-        lane4_write(arms, 0, lane3_add(listed, swing), lane_load(pack->radius));
+        lane4_write(arms, 0, lane3_add(at_rebuild, swing), lane_load(pack->radius));
     }
 }
 
-static void touch_clumps(dem_pass *pass) {
+static void collide_clumps(dem_pass *pass) {
     const ball_lists *lists = pass->block->lists;
     move_sites(pass->poses, lists);
     const site_tables tables = {lists->shifts, lists->arms, lists->sites};
-    touch_balls(pass, &tables);
+    collide_balls(pass, &tables);
 }
 
 static const dem_geometry clump_geometry = {
     .block_size = clump_block_size,
-    .list = list_clumps,
-    .touch = touch_clumps,
+    .find_candidates = list_clumps,
+    .find_contacts = collide_clumps,
     .free_lists = free_ball_lists,
     .free_scratch = free_clump_scratch,
 };

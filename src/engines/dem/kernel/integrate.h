@@ -95,7 +95,7 @@ typedef real turn_row[TURN_WIDTH];
 /* The angular momentum is kept in the world frame, where only torques change it. */
 LANE_INLINE void apply_torque(dem_rotor *rotor, const real *torque, const stride *step, real *row) {
     *(quad *)&rotor->momentum += __builtin_convertvector(*(const real_quad *)torque, quad) * step->dt;
-    publish_quad(row + LISTED, &rotor->listed);
+    publish_quad(row + LISTED, &rotor->at_rebuild);
     publish_quad(row + TURNED, &rotor->turned);
     publish_quad(row + MOMENTUM, &rotor->momentum);
     publish_quad(row + INVERSE_INERTIA, &rotor->inverse_inertia);

@@ -1,10 +1,14 @@
-/* A block's step, and the table of kernels for the precision that the including file has chosen. */
+/* A block's step: find the contact points, apply the contact law, and integrate the block's own bodies.
+ *
+ * The kernel is a set of headers so that it can be written once and compiled twice. kernels_avx2.c takes
+ * eight contacts at a time in single precision, and kernels_portable.c takes one in double. Each gets its
+ * own table of functions from DEM_KERNELS. */
 #pragma once
 
 #include "engines/dem/kernel/clumps.h"
+#include "engines/dem/kernel/contact_forces.h"
 #include "engines/dem/kernel/drag.h"
 #include "engines/dem/kernel/integrate.h"
-#include "engines/dem/kernel/resolve.h"
 #include "engines/dem/kernel/spheres.h"
 #include "engines/dem/surface/geometry.h"
 
@@ -17,10 +21,10 @@ static void fetch_rows(const void *table, size_t row_size, const dem_block *bloc
     }
 }
 
-static void renew_history(dem_links *links, dem_history *next) {
-    dem_history spent = links->history;
-    links->first_ticket += (uint32_t)spent.count;
-    links->history = *next;
+static void renew_history(dem_neighbour_list *neighbours, dem_history *next) {
+    dem_history spent = neighbours->history;
+    neighbours->first_history_slot += (uint32_t)spent.count;
+    neighbours->history = *next;
     *next = spent;
 }
 
@@ -41,7 +45,7 @@ static bool step_block(const dem_state *dem, dem_block *block, dem_workspace *wo
     dem_pass pass = {.dem = dem,
                      .block = block,
                      .poses = dem->poses[0],
-                     .resolve = resolve_batch,
+                     .apply_law = apply_contact_law,
                      .loads = work->loads,
                      .wall_loads = block->wall_loads,
                      .next_history = &work->next_history,
@@ -52,19 +56,22 @@ static bool step_block(const dem_state *dem, dem_block *block, dem_workspace *wo
     memset(pass.wall_loads, 0, dem->wall_count * sizeof *pass.wall_loads);
     fetch_rows(dem->poses[0], sizeof(real) * (dem->round ? SPHERE_POSE_WIDTH : POSE_WIDTH), block);
     fetch_rows(dem->velocities[0], sizeof(real[VELOCITY_WIDTH]), block);
-    dem->geometry->touch(&pass);
-    renew_history(&block->links, &work->next_history);
+    dem->geometry->find_contacts(&pass);
+    renew_history(&block->neighbours, &work->next_history);
     block->tally = pass.tally;
     move_block(dem, block, pass.loads);
     lane_flush_end(mode);
     return !pass.failed;
 }
 
-static dem_tally survey_block(const dem_state *dem, const dem_block *block) {
+static dem_tally sum_block_contacts(const dem_state *dem, const dem_block *block) {
     clv_error unreported = {0}; /* the first step needs the same memory, and reports the lack of it */
-    dem_pass pass = {
-        .dem = dem, .block = block, .poses = dem->poses[0], .resolve = resolve_batch, .error = &unreported};
-    dem->geometry->touch(&pass);
+    dem_pass pass = {.dem = dem,
+                     .block = block,
+                     .poses = dem->poses[0],
+                     .apply_law = apply_contact_law,
+                     .error = &unreported};
+    dem->geometry->find_contacts(&pass);
     return pass.tally;
 }
 
@@ -73,10 +80,10 @@ static bool view_block(const dem_state *dem, const dem_block *block, clv_snapsho
     dem_pass pass = {.dem = dem,
                      .block = block,
                      .poses = dem->poses[0],
-                     .resolve = resolve_batch,
+                     .apply_law = apply_contact_law,
                      .snapshot = snapshot,
                      .error = error};
-    dem->geometry->touch(&pass);
+    dem->geometry->find_contacts(&pass);
     return !pass.failed;
 }
 
@@ -87,5 +94,6 @@ static bool view_block(const dem_state *dem, const dem_block *block, clv_snapsho
                        [CLV_SHAPE_CLUMP] = &clump_geometry,                                                  \
                        [CLV_SHAPE_HULL] = &surface_geometry,                                                 \
                        [CLV_SHAPE_MESH] = &surface_geometry},                                                \
-        .publish = publish_block, .step = step_block, .survey = survey_block, .view_contacts = view_block,   \
+        .publish = publish_block, .step = step_block, .sum_contacts = sum_block_contacts,                    \
+        .view_contacts = view_block,                                                                         \
     }

@@ -1,16 +1,17 @@
-/* What a geometry sees of a step: the published poses, and a batch to fill with the links that overlap. */
+/* What a geometry sees of a step: the published poses, and a batch to fill with the candidate pairs that
+ * overlap. */
 #pragma once
 
 #include "engines/dem/geometry.h"
 #include "engines/dem/kernel/lanes.h"
 
 /* Published rows. A pose is the shift and the radius and then, unless the body is a sphere, the turn since
- * the listing as a quaternion x, y, z, w in the world frame. The velocity row is the velocity, the inverse
+ * the rebuild as a quaternion x, y, z, w in the world frame. The velocity row is the velocity, the inverse
  * mass, the spin and the inverse radius. A load is the force and the torque, each padded with a zero. */
 enum { SPHERE_POSE_WIDTH = 4, POSE_WIDTH = 8, VELOCITY_WIDTH = 8, LOAD_WIDTH = 8 };
 
-/* A batch is resolved once it holds BATCH_SIZE touches. The room beyond takes whole lanes. It is small so
- * that all its stages stay in the first cache. */
+/* A batch goes to the contact law once it holds BATCH_SIZE touches. The room beyond takes whole lanes. It is
+ * small so that all its stages stay in the first cache. */
 enum { BATCH_SIZE = 56, BATCH_ROOM = BATCH_SIZE + 2 * 8 };
 
 enum { CACHE_LINE = 64 };
@@ -25,9 +26,9 @@ typedef struct dem_batch {
     batch_vectors arm_a, arm_b; /* to the contact point, from each centre of mass or from a wall's origin */
     real overlap[BATCH_ROOM];
     real radius[BATCH_ROOM];                                             /* the reduced radius of curvature */
-    real share[BATCH_ROOM], joint_overlap[BATCH_ROOM], mass[BATCH_ROOM]; /* see dem_add_shared_touch */
-    uint32_t link[BATCH_ROOM];
-    uint32_t a[BATCH_ROOM], b[BATCH_ROOM]; /* the link's bodies; b is not read on a wall */
+    real share[BATCH_ROOM], joint_overlap[BATCH_ROOM], mass[BATCH_ROOM]; /* see dem_add_shared_point */
+    uint32_t candidate[BATCH_ROOM];
+    uint32_t a[BATCH_ROOM], b[BATCH_ROOM]; /* the candidate pair's bodies; b is not read on a wall */
     size_t count;
 } dem_batch;
 
@@ -37,14 +38,15 @@ struct dem_pass {
     const dem_block *block;
     const real *poses;
 
-    /* The wall of every touch in the batch, or NULL between grains. Resolve the batch before changing it. */
+    /* The wall of every contact point in the batch, or NULL between grains. Empty the batch before changing
+     * it. */
     const dem_wall *wall;
-    bool shares_law; /* likewise: whether they come through dem_add_shared_touch */
+    bool shares_law; /* likewise: whether they come through dem_add_shared_point */
 
     /* Applies the contact law to the batch and empties it. A geometry ends with the batch empty. */
-    void (*resolve)(dem_pass *pass);
+    void (*apply_law)(dem_pass *pass);
 
-    /* What a step writes; NULL when the contacts are only looked at. */
+    /* What a step writes; NULL when the contacts are only sampled. */
     real *loads;
     dem_load *wall_loads;
     dem_history *next_history;
@@ -90,35 +92,36 @@ static inline void batch_pad(uint32_t *numbers, size_t count) {
     }
 }
 
-/* One entry of a batch, for a geometry that finds them one at a time. A link touches at most once a step. */
-typedef struct dem_touch {
-    uint32_t link;
+/* One entry of a batch, for a geometry that finds them one at a time. A candidate pair touches at most once a
+ * step. */
+typedef struct dem_contact_point {
+    uint32_t candidate;
     clv_vec3 normal, arm_a, arm_b;
     double overlap, radius;
-} dem_touch;
+} dem_contact_point;
 
-static inline void dem_add_touch(dem_pass *pass, const dem_touch *touch) {
+static inline void dem_add_contact_point(dem_pass *pass, const dem_contact_point *contact_point) {
     dem_batch *batch = &pass->batch;
     size_t at = batch->count++;
-    batch->link[at] = touch->link;
-    batch->a[at] = pass->block->links.items[touch->link].a;
-    batch->b[at] = pass->block->links.items[touch->link].b;
-    batch_set(&batch->normal, at, touch->normal);
-    batch_set(&batch->arm_a, at, touch->arm_a);
-    batch_set(&batch->arm_b, at, touch->arm_b);
-    batch->overlap[at] = (real)touch->overlap;
-    batch->radius[at] = (real)touch->radius;
+    batch->candidate[at] = contact_point->candidate;
+    batch->a[at] = pass->block->neighbours.items[contact_point->candidate].a;
+    batch->b[at] = pass->block->neighbours.items[contact_point->candidate].b;
+    batch_set(&batch->normal, at, contact_point->normal);
+    batch_set(&batch->arm_a, at, contact_point->arm_a);
+    batch_set(&batch->arm_b, at, contact_point->arm_b);
+    batch->overlap[at] = (real)contact_point->overlap;
+    batch->radius[at] = (real)contact_point->radius;
     if (batch->count >= BATCH_SIZE) {
-        pass->resolve(pass);
+        pass->apply_law(pass);
     }
 }
 
-/* A touch that carries a share of the law for a contact with this overlap and this reduced mass. */
-static inline void dem_add_shared_touch(dem_pass *pass, const dem_touch *touch, double share,
+/* A contact point that carries a share of the law for a contact with this overlap and this reduced mass. */
+static inline void dem_add_shared_point(dem_pass *pass, const dem_contact_point *contact_point, double share,
                                         double joint_overlap, double mass) {
     dem_batch *batch = &pass->batch;
     batch->share[batch->count] = (real)share;
     batch->joint_overlap[batch->count] = (real)joint_overlap;
     batch->mass[batch->count] = (real)mass;
-    dem_add_touch(pass, touch);
+    dem_add_contact_point(pass, contact_point);
 }

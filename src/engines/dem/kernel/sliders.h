@@ -14,7 +14,7 @@ typedef struct slider_response {
     lane3 force;
     lane3 stretch;
     lane energy;
-    lane held; /* the share of the trial force that the limit allows; below 1 while it slips */
+    lane stick_share; /* the share of the trial force that the limit allows; below 1 while it slips */
 } slider_response;
 
 LANE_INLINE lane share_within(lane size, lane limit) {
@@ -42,12 +42,12 @@ LANE_INLINE slider_response slip_beyond(const normal_response *contact, const sl
                                         lane limit) {
     lane stiffness = contact->sliding_stiffness;
     lane kept = share_within(stiffness * trial->length, limit);
-    lane held = share_within(trial->strength, limit);
+    lane stick_share = share_within(trial->strength, limit);
     lane length = trial->length * kept;
     return (slider_response){
-        .force = lane3_scale(trial->force, held),
+        .force = lane3_scale(trial->force, stick_share),
         .stretch = lane3_scale(trial->stretch, kept),
         .energy = lane_of(0.5) * stiffness * length * length,
-        .held = held,
+        .stick_share = stick_share,
     };
 }

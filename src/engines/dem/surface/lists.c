@@ -3,10 +3,12 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "engines/dem/links.h"
-#include "engines/dem/period.h"
+#include "engines/dem/neighbours/candidate_pairs.h"
+#include "engines/dem/neighbours/periodic_cell.h"
 
-/* In tests of one link. A pair that is passed over costs far less than its links suggest. */
+/* In tests of one candidate pair. Two bodies that are passed over cost far less than their candidate pairs
+ * suggest.
+ */
 enum { EFFORT_PER_WATCH = 450 };
 
 #define NO_PAIR UINT32_MAX
@@ -22,15 +24,15 @@ static surface_member grain_member(const dem_state *dem, uint32_t place, clv_vec
     const dem_solid *solids = dem->shape_data;
     const surface_body placed = {
         .position = origin,
-        .orientation = rotor->listed,
-        .axes = clv_mat3_of(rotor->listed),
+        .orientation = rotor->at_rebuild,
+        .axes = clv_mat3_of(rotor->at_rebuild),
         .solid = &solids[body->shape],
         .size = body->size,
         .reach = rotor->reach,
         .inverse_mass = dem->motions[place].inverse_mass,
         .inverse_inertia = rotor->inverse_inertia,
     };
-    return (surface_member){placed, origin, rotor->listed, place};
+    return (surface_member){placed, origin, rotor->at_rebuild, place};
 }
 
 static surface_member wall_member(const dem_state *dem, uint32_t place) {
@@ -39,7 +41,7 @@ static surface_member wall_member(const dem_state *dem, uint32_t place) {
                                  .orientation = wall->frame,
                                  .axes = clv_mat3_of(wall->frame),
                                  .wall = &wall->form,
-                                 .sheet = wall->sheet,
+                                 .mesh_wall = wall->mesh_wall,
                                  .size = INFINITY,
                                  .reach = wall->reach,
                                  .stride = INFINITY};
@@ -122,19 +124,19 @@ named_pair *clv_surface_name_pair(const dem_state *dem, surface_lists *lists, ui
     return added;
 }
 
-bool clv_surface_watch_last_pair(dem_block *block, double due, clv_error *error) {
+bool clv_surface_watch_last_pair(dem_block *block, double safe_travel, clv_error *error) {
     surface_lists *lists = block->lists;
     const named_pair *last = &lists->pairs.items[lists->pairs.count - 1];
     if (!CLV_RESERVE(lists->watches, lists->watch_capacity, lists->watch_count + 1, error) ||
-        !CLV_RESERVE(lists->due, lists->due_capacity, lists->watch_count + 1, error) ||
-        !clv_dem_reserve_links(block, SURFACE_LOADED_MAX, error)) {
+        !CLV_RESERVE(lists->active, lists->active_capacity, lists->watch_count + 1, error) ||
+        !clv_dem_reserve_candidates(block, SURFACE_LOADED_MAX, error)) {
         return false;
     }
     lists->watches[lists->watch_count++] = (surface_watch){last->a, last->b, (uint32_t)lists->pairs.count - 1,
-                                                           (uint32_t)block->links.count, due};
+                                                           (uint32_t)block->neighbours.count, safe_travel};
     for (uint32_t k = 0; k < SURFACE_LOADED_MAX; k++) {
-        dem_add_link(block, lists->members[last->a].place, lists->members[last->b].place, k,
-                     k < last->pair.loaded_count || !last->pair.known);
+        dem_add_candidate(block, lists->members[last->a].place, lists->members[last->b].place, k,
+                          k < last->pair.loaded_count || !last->pair.known);
     }
     return true;
 }
@@ -207,7 +209,7 @@ void clv_surface_lists_free(void *lists) {
     free(own->members);
     free(own->paths);
     free(own->watches);
-    free(own->due);
+    free(own->active);
     free(own->table);
     near_scratch_free(&own->scratch);
     free(own);

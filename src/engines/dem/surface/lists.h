@@ -1,24 +1,31 @@
-/* A block's pairs of true surfaces. They outlive a listing, because each keeps its own list of features and
- * renews it only when its own two bodies have moved against each other. */
+/* A block's pairs of hulls or meshes, which have neighbour lists on three levels.
+ *
+ *   1. The block's list holds the pairs of bodies whose bounding spheres are near.
+ *   2. A watch on each pair skips it until its bodies have travelled far enough to touch (active_pairs.h).
+ *   3. Each pair has its own Verlet list of corners, ridges and facets (near.h), which narrowphase.h probes.
+ *
+ * A pair outlives a rebuild of the block's list, and renews its list of features only when its own two
+ * bodies have moved against each other. */
 #pragma once
 
+#include "base/archive.h"
 #include "engines/dem/state.h"
 #include "engines/dem/surface/pair.h"
 
 /* A grain that the block owns or is near, or a wall. */
 typedef struct surface_member {
     surface_body body;
-    clv_vec3 origin; /* at the listing */
-    clv_quat listed;
-    uint32_t place; /* as a link names it */
+    clv_vec3 origin; /* at the rebuild */
+    clv_quat at_rebuild;
+    uint32_t place; /* as a candidate pair names it */
 } surface_member;
 
-/* What a step reads of a pair that may touch before the next listing. Most are passed over at once. */
+/* What a step reads of a pair that may touch before the next rebuild. Most are passed over at once. */
 typedef struct surface_watch {
     uint32_t a, b; /* members */
     uint32_t pair;
-    uint32_t first_link; /* of SURFACE_LOADED_MAX */
-    double due;          /* the sum of the members' paths before which it cannot touch */
+    uint32_t first_candidate; /* of SURFACE_LOADED_MAX */
+    double safe_travel;       /* the sum of the members' paths before which it cannot touch */
 } surface_watch;
 
 typedef struct named_pair {
@@ -36,12 +43,12 @@ typedef struct named_pairs {
 
 typedef struct surface_lists {
     surface_member *members; /* the grains, and then the walls */
-    double *paths;           /* the furthest that a point of each has gone since the listing */
+    double *paths;           /* the furthest that a point of each has gone since the rebuild */
     size_t grain_count, member_capacity, path_capacity;
 
     surface_watch *watches; /* between grains first, and then wall by wall */
-    uint32_t *due;          /* scratch for the places of some watches */
-    size_t watch_count, watch_capacity, due_capacity;
+    uint32_t *active;       /* scratch for the places of some watches */
+    size_t watch_count, watch_capacity, active_capacity;
 
     named_pairs pairs, old_pairs;
     uint32_t *table; /* finds old pairs by name */
@@ -53,9 +60,14 @@ size_t clv_surface_block_size(const clv_world *world);
 bool clv_surface_list(const dem_state *dem, dem_block *block, dem_workspace *work, clv_error *error);
 void clv_surface_lists_free(void *lists);
 
-/* The steps of a listing, for loading. A member starts where it was at the listing; `origin` is that of the
+/* The steps of a rebuild, for loading. A member starts where it was at the rebuild; `origin` is that of the
  * grain's image which is near the block. A pair starts with only its names, and NULL is a failure. */
 surface_member clv_surface_member(const dem_state *dem, uint32_t place, clv_vec3 origin);
 named_pair *clv_surface_name_pair(const dem_state *dem, surface_lists *lists, uint32_t a, uint32_t b,
                                   clv_error *error);
-bool clv_surface_watch_last_pair(dem_block *block, double due, clv_error *error);
+bool clv_surface_watch_last_pair(dem_block *block, double safe_travel, clv_error *error);
+
+/* ---- The pairs of true surfaces in an archive. How far a pair has travelled decides when its features are
+ * next looked at, and its cached points stand in for them until then, so no rebuild can give these back. */
+
+bool clv_surface_store_lists(const dem_state *dem, clv_archive *archive);

@@ -3,11 +3,11 @@
 
 #include <stdlib.h>
 
-#include "engines/dem/surface/meeting.h"
+#include "engines/dem/surface/pair_frame.h"
 
 typedef struct near_match {
     surface_match match;
-    double due; /* the pair's travel before which it cannot touch */
+    double safe_travel; /* the pair's travel before which it cannot touch */
 } near_match;
 
 typedef struct near_list {

@@ -11,35 +11,35 @@ typedef struct surface_body {
     clv_mat3 axes;
     const dem_solid *solid; /* NULL for a wall */
     const clv_wall *wall;
-    const dem_sheet *sheet; /* of a mesh wall */
-    double size;            /* infinite for a wall */
-    double reach;           /* 0 for a wall that does not turn */
-    double stride;          /* the furthest that a point of it went in the last step; infinite for a wall */
+    const dem_mesh_wall *mesh_wall; /* of a mesh wall */
+    double size;                    /* infinite for a wall */
+    double reach;                   /* 0 for a wall that does not turn */
+    double stride; /* the furthest that a point of it went in the last step; infinite for a wall */
     double inverse_mass;
     clv_vec3 inverse_inertia;
 } surface_body;
 
-enum { SURFACE_HELD_MAX = 3 };
+enum { SURFACE_CACHED_MAX = 3 };
 
 /* A loaded point as a fixed point of a under a fixed plane of b. */
-typedef struct held_point {
+typedef struct cached_point {
     clv_vec3 of_a; /* in metres in the frame of a */
     clv_vec3 normal;
     double level;
-} held_point;
+} cached_point;
 
 /* What most steps read comes first. */
 typedef struct surface_pair {
     clv_quat turn; /* of a in the frame of b, when last followed */
     clv_vec3 centre;
-    double travel;  /* the longest path that a point of a has taken in the frame of b */
-    double due;     /* the travel before which nothing can touch */
-    double deepest; /* when last looked at */
-    double mass;    /* that the contact's resultant accelerates, with the turning that it causes */
+    double travel;      /* the longest path that a point of a has taken in the frame of b */
+    double safe_travel; /* the travel before which nothing can touch */
+    double deepest;     /* when last looked at */
+    double mass;        /* that the contact's resultant accelerates, with the turning that it causes */
     uint32_t loaded_count;
-    bool known;        /* false until it has been looked at, when it may overlap by any amount */
-    double held_until; /* the travel up to which the held points stand in for the features */
-    held_point held[SURFACE_HELD_MAX];
+    bool known;          /* false until it has been looked at, when it may overlap by any amount */
+    double cached_until; /* the travel up to which the cached points stand in for the features */
+    cached_point cached[SURFACE_CACHED_MAX];
 
     double idle; /* the part of `deepest` that carries no load */
     near_list near;
@@ -65,7 +65,7 @@ static inline surface_pair surface_start(const surface_body *a, const surface_bo
     double distance = clv_length(pair.centre);
     pair.near.direction = distance > 0 ? clv_scale(pair.centre, 1 / distance) : (clv_vec3){0, 0, 1};
     if (!b->wall && distance > a->reach + b->reach) {
-        pair.due = pair.near.expiry = distance - a->reach - b->reach;
+        pair.safe_travel = pair.near.expiry = distance - a->reach - b->reach;
         pair.known = true;
     }
     return pair;
@@ -77,5 +77,5 @@ static inline double surface_follow(surface_pair *pair, const surface_body *a, c
     clv_quat turn = pair->turn;
     surface_place(pair, a, b);
     pair->travel += clv_distance(centre, pair->centre) + a->reach * surface_angle(turn, pair->turn);
-    return pair->due - pair->travel;
+    return pair->safe_travel - pair->travel;
 }

@@ -1,6 +1,6 @@
 /* A plane meets only corners. A tube meets corners from inside, corners and ridges from outside, and ridges
  * and facets with its rims. It has no thickness, so which way a feature faces tells which side it is on. */
-#include "engines/dem/surface/meeting.h"
+#include "engines/dem/surface/pair_frame.h"
 
 static double from_axis(clv_vec3 point) {
     return sqrt(point.x * point.x + point.y * point.y);
@@ -15,34 +15,36 @@ static double past_ends(const clv_wall *tube, clv_vec3 point) {
     return surface_max(-point.z, point.z - tube->length);
 }
 
-static clv_vec3 towards_wall(const surface_meeting *meeting, clv_vec3 normal) {
-    return direction_into_a(meeting, clv_scale(normal, -1));
+static clv_vec3 towards_wall(const surface_pair_frame *pair_frame, clv_vec3 normal) {
+    return direction_into_a(pair_frame, clv_scale(normal, -1));
 }
 
-static double corner_on_plane(const surface_meeting *meeting, surface_match match, surface_point *point) {
+static double corner_on_plane(const surface_pair_frame *pair_frame, surface_match match,
+                              surface_point *point) {
     const clv_vec3 normal = {0, 0, 1};
-    const solid_corner *corner = &meeting->a->corners[match.a];
-    clv_vec3 tip = point_from_a(meeting, corner->at);
+    const solid_corner *corner = &pair_frame->a->corners[match.a];
+    clv_vec3 tip = point_from_a(pair_frame, corner->at);
     if (tip.z < 0) {
         *point = touching(match, tip, normal, -tip.z);
     }
     return tip.z;
 }
 
-static double corner_on_tube(const surface_meeting *meeting, surface_match match, surface_point *point) {
-    const solid_corner *corner = &meeting->a->corners[match.a];
+static double corner_on_tube(const surface_pair_frame *pair_frame, surface_match match,
+                             surface_point *point) {
+    const solid_corner *corner = &pair_frame->a->corners[match.a];
     double side = match.b ? 1 : -1;
-    clv_vec3 tip = point_from_a(meeting, corner->at);
+    clv_vec3 tip = point_from_a(pair_frame, corner->at);
     clv_vec3 normal = clv_scale(radial_at(tip), side);
-    double depth = side * (meeting->wall->radius - from_axis(tip));
-    double beside = past_ends(meeting->wall, tip);
-    double slope = slope_at_corner(meeting->a, corner, towards_wall(meeting, normal));
-    if (depth > 0 && beside <= SOLID_OVERHANG_MIN * depth && faces(meeting, slope, depth)) {
+    double depth = side * (pair_frame->wall->radius - from_axis(tip));
+    double beside = past_ends(pair_frame->wall, tip);
+    double slope = slope_at_corner(pair_frame->a, corner, towards_wall(pair_frame, normal));
+    if (depth > 0 && beside <= SOLID_OVERHANG_MIN * depth && faces(pair_frame, slope, depth)) {
         *point = touching(match, tip, normal, depth);
     }
     /* In a narrow tube the normal turns fast as the corner moves. */
-    double steadiness = meeting->wall->radius / (meeting->wall->radius + meeting->lever);
-    return travel_from_depth(meeting, depth, beside, slope * steadiness);
+    double steadiness = pair_frame->wall->radius / (pair_frame->wall->radius + pair_frame->lever);
+    return travel_from_depth(pair_frame, depth, beside, slope * steadiness);
 }
 
 /* A ridge of a in the tube's frame. */
@@ -61,34 +63,34 @@ static clv_vec3 on_ridge(const placed_ridge *placed, double along) {
     return clv_add_scaled(placed->middle, placed->along, within);
 }
 
-static placed_ridge place_ridge(const surface_meeting *meeting, uint32_t index) {
-    const solid_ridge *ridge = &meeting->a->ridges[index];
-    clv_vec3 middle = point_from_a(meeting, ridge->middle);
-    clv_vec3 along = direction_from_a(meeting, ridge->along);
+static placed_ridge place_ridge(const surface_pair_frame *pair_frame, uint32_t index) {
+    const solid_ridge *ridge = &pair_frame->a->ridges[index];
+    clv_vec3 middle = point_from_a(pair_frame, ridge->middle);
+    clv_vec3 along = direction_from_a(pair_frame, ridge->along);
     placed_ridge placed = {.ridge = ridge, .middle = middle, .along = along};
-    placed.half_length = meeting->size_a * ridge->half_length;
+    placed.half_length = pair_frame->size_a * ridge->half_length;
     placed.flatness = along.x * along.x + along.y * along.y + 1e-24;
     placed.innermost = -(middle.x * along.x + middle.y * along.y) / placed.flatness;
     placed.half_height = placed.half_length * fabs(along.z);
     double nearest = from_axis(on_ridge(&placed, placed.innermost));
     double furthest = from_axis(on_ridge(&placed, copysign(INFINITY, -placed.innermost)));
-    placed.radial_gap = surface_max(nearest - meeting->wall->radius, meeting->wall->radius - furthest);
+    placed.radial_gap = surface_max(nearest - pair_frame->wall->radius, pair_frame->wall->radius - furthest);
     return placed;
 }
 
-static double ridge_on_tube(const surface_meeting *meeting, surface_match match, surface_point *point) {
-    const placed_ridge placed = place_ridge(meeting, match.a);
+static double ridge_on_tube(const surface_pair_frame *pair_frame, surface_match match, surface_point *point) {
+    const placed_ridge placed = place_ridge(pair_frame, match.a);
     clv_vec3 nearest = on_ridge(&placed, placed.innermost);
     clv_vec3 normal = radial_at(nearest);
-    double depth = meeting->wall->radius - from_axis(nearest);
-    double slope = slope_at_ridge(placed.ridge, towards_wall(meeting, normal));
-    if (depth > 0 && fabs(placed.innermost) < placed.half_length && past_ends(meeting->wall, nearest) <= 0 &&
-        faces(meeting, slope, depth)) {
+    double depth = pair_frame->wall->radius - from_axis(nearest);
+    double slope = slope_at_ridge(placed.ridge, towards_wall(pair_frame, normal));
+    if (depth > 0 && fabs(placed.innermost) < placed.half_length &&
+        past_ends(pair_frame->wall, nearest) <= 0 && faces(pair_frame, slope, depth)) {
         *point = touching(match, nearest, normal, depth);
     }
-    double axial_gap = past_ends(meeting->wall, placed.middle) - placed.half_height;
-    double averted = -clv_dot(placed.ridge->outward, towards_wall(meeting, normal));
-    return travel_from_depth(meeting, depth, axial_gap, averted / 2);
+    double axial_gap = past_ends(pair_frame->wall, placed.middle) - placed.half_height;
+    double averted = -clv_dot(placed.ridge->outward, towards_wall(pair_frame, normal));
+    return travel_from_depth(pair_frame, depth, axial_gap, averted / 2);
 }
 
 static double rim_level(const clv_wall *tube, uint32_t rim) {
@@ -101,9 +103,9 @@ static double slope_at_rim(uint32_t rim, clv_vec3 normal) {
 }
 
 /* Starts where the ridge's line passes through the tube, and crosses it with the rim's tangent there. */
-static void cross_rim(const surface_meeting *meeting, surface_match match, const placed_ridge *placed,
+static void cross_rim(const surface_pair_frame *pair_frame, surface_match match, const placed_ridge *placed,
                       surface_point *point) {
-    double radius = meeting->wall->radius;
+    double radius = pair_frame->wall->radius;
     double nearest = from_axis(clv_add_scaled(placed->middle, placed->along, placed->innermost));
     double half_chord = sqrt(surface_max(radius * radius - nearest * nearest, 0) / placed->flatness);
     double side = match.b / 2 ? 1 : -1;
@@ -111,62 +113,63 @@ static void cross_rim(const surface_meeting *meeting, surface_match match, const
     clv_vec3 apart = {0};
     for (int round = 0; round < 3; round++) {
         clv_vec3 radial = radial_at(on_ridge(placed, crossing.along_a));
-        clv_vec3 rim = {radius * radial.x, radius * radial.y, rim_level(meeting->wall, match.b)};
+        clv_vec3 rim = {radius * radial.x, radius * radial.y, rim_level(pair_frame->wall, match.b)};
         apart = clv_sub(rim, placed->middle);
         if (!cross_lines(apart, placed->along, (clv_vec3){-radial.y, radial.x, 0}, &crossing)) {
             return;
         }
     }
-    double facing = clv_dot(placed->ridge->outward, towards_wall(meeting, crossing.normal));
+    double facing = clv_dot(placed->ridge->outward, towards_wall(pair_frame, crossing.normal));
     clv_vec3 normal = clv_scale(crossing.normal, copysign(1, facing));
     double depth = clv_dot(normal, apart);
-    double slope = surface_max(slope_at_ridge(placed->ridge, towards_wall(meeting, normal)),
+    double slope = surface_max(slope_at_ridge(placed->ridge, towards_wall(pair_frame, normal)),
                                slope_at_rim(match.b, normal));
     bool converged = fabs(crossing.along_b) < 0.01 * radius;
     if (depth > 0 && converged &&
         fabs(crossing.along_a) <= placed->half_length + SOLID_OVERHANG_MIN * depth &&
-        faces(meeting, slope, depth)) {
+        faces(pair_frame, slope, depth)) {
         *point = touching(match, on_ridge(placed, crossing.along_a), normal, depth);
     }
 }
 
-static double ridge_on_rim(const surface_meeting *meeting, surface_match match, surface_point *point) {
-    const placed_ridge placed = place_ridge(meeting, match.a);
-    double axial_gap = fabs(placed.middle.z - rim_level(meeting->wall, match.b)) - placed.half_height;
-    double travel = surface_max(axial_gap, placed.radial_gap) - meeting->depth_max;
+static double ridge_on_rim(const surface_pair_frame *pair_frame, surface_match match, surface_point *point) {
+    const placed_ridge placed = place_ridge(pair_frame, match.a);
+    double axial_gap = fabs(placed.middle.z - rim_level(pair_frame->wall, match.b)) - placed.half_height;
+    double travel = surface_max(axial_gap, placed.radial_gap) - pair_frame->depth_max;
     if (travel <= 0) {
-        cross_rim(meeting, match, &placed, point);
+        cross_rim(pair_frame, match, &placed, point);
     }
     return travel;
 }
 
-static double facet_on_rim(const surface_meeting *meeting, surface_match match, surface_point *point) {
-    const solid_facet *facet = &meeting->a->facets[match.a];
-    clv_vec3 normal = direction_from_a(meeting, clv_scale(facet->normal, -1));
-    clv_vec3 deepest = clv_scale(radial_at(normal), meeting->wall->radius);
-    deepest.z = rim_level(meeting->wall, match.b);
-    clv_vec3 in_a = point_into_a(meeting, deepest);
-    double depth = meeting->size_a * facet->offset - clv_dot(facet->normal, in_a);
+static double facet_on_rim(const surface_pair_frame *pair_frame, surface_match match, surface_point *point) {
+    const solid_facet *facet = &pair_frame->a->facets[match.a];
+    clv_vec3 normal = direction_from_a(pair_frame, clv_scale(facet->normal, -1));
+    clv_vec3 deepest = clv_scale(radial_at(normal), pair_frame->wall->radius);
+    deepest.z = rim_level(pair_frame->wall, match.b);
+    clv_vec3 in_a = point_into_a(pair_frame, deepest);
+    double depth = pair_frame->size_a * facet->offset - clv_dot(facet->normal, in_a);
     double slope = slope_at_rim(match.b, normal);
-    if (depth > 0 && beside_facet(facet, meeting->size_a, in_a, depth) <= 0 && faces(meeting, slope, depth)) {
+    if (depth > 0 && beside_facet(facet, pair_frame->size_a, in_a, depth) <= 0 &&
+        faces(pair_frame, slope, depth)) {
         *point = touching(match, clv_add_scaled(deepest, normal, -depth), normal, depth);
     }
-    clv_vec3 centre = point_from_a(meeting, facet->centre);
-    const clv_vec3 from_rim = {from_axis(centre) - meeting->wall->radius, 0, centre.z - deepest.z};
-    return travel_to_touch(meeting, clv_length(from_rim) - meeting->size_a * facet->radius, slope);
+    clv_vec3 centre = point_from_a(pair_frame, facet->centre);
+    const clv_vec3 from_rim = {from_axis(centre) - pair_frame->wall->radius, 0, centre.z - deepest.z};
+    return travel_to_touch(pair_frame, clv_length(from_rim) - pair_frame->size_a * facet->radius, slope);
 }
 
-double clv_probe_wall(const surface_meeting *meeting, surface_match match, surface_point *point) {
+double clv_probe_wall(const surface_pair_frame *pair_frame, surface_match match, surface_point *point) {
     switch (match.kind) {
     case CORNER_ON_PLANE:
-        return corner_on_plane(meeting, match, point);
+        return corner_on_plane(pair_frame, match, point);
     case CORNER_ON_TUBE:
-        return corner_on_tube(meeting, match, point);
+        return corner_on_tube(pair_frame, match, point);
     case RIDGE_ON_TUBE:
-        return ridge_on_tube(meeting, match, point);
+        return ridge_on_tube(pair_frame, match, point);
     case RIDGE_ON_RIM:
-        return ridge_on_rim(meeting, match, point);
+        return ridge_on_rim(pair_frame, match, point);
     default:
-        return facet_on_rim(meeting, match, point);
+        return facet_on_rim(pair_frame, match, point);
     }
 }

@@ -1,7 +1,7 @@
 /* How the points of one pair act together, as a single contact. */
 #pragma once
 
-#include "engines/dem/surface/meeting.h"
+#include "engines/dem/surface/pair_frame.h"
 
 enum { SURFACE_POINTS_MAX = 64, SURFACE_LOADED_MAX = 8 };
 
@@ -11,8 +11,8 @@ enum { SURFACE_POINTS_MAX = 64, SURFACE_LOADED_MAX = 8 };
 typedef struct surface_contact {
     surface_point points[SURFACE_POINTS_MAX];
     size_t count;
-    double overlap;                          /* of the one point that would store the same energy */
-    uint8_t forerunners[SURFACE_LOADED_MAX]; /* the point of the step before that each one follows */
+    double overlap;                           /* of the one point that would store the same energy */
+    uint8_t predecessors[SURFACE_LOADED_MAX]; /* the point of the step before that each one follows */
 } surface_contact;
 
 /* Sets the overlap and the shares, and keeps only the points that carry load. There must be a point. */

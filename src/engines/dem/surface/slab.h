@@ -67,10 +67,10 @@ static clv_vec3 outermost(const dem_solid *solid, clv_vec3 direction) {
 }
 
 /* From a's outermost point against the direction to b's outermost point along it. */
-static clv_vec3 overlap_vector(const surface_meeting *meeting, clv_vec3 direction) {
-    clv_vec3 of_a = outermost(meeting->a, direction_into_a(meeting, clv_scale(direction, -1)));
-    clv_vec3 of_b = outermost(meeting->b, direction);
-    return clv_sub(clv_scale(of_b, meeting->size_b), point_from_a(meeting, of_a));
+static clv_vec3 overlap_vector(const surface_pair_frame *pair_frame, clv_vec3 direction) {
+    clv_vec3 of_a = outermost(pair_frame->a, direction_into_a(pair_frame, clv_scale(direction, -1)));
+    clv_vec3 of_b = outermost(pair_frame->b, direction);
+    return clv_sub(clv_scale(of_b, pair_frame->size_b), point_from_a(pair_frame, of_a));
 }
 
 /* Improves the list's direction, and returns how far the two grains overlap along it. That is at least the
@@ -78,12 +78,12 @@ static clv_vec3 overlap_vector(const surface_meeting *meeting, clv_vec3 directio
  *
  * It is subgradient descent over the unit sphere. Each call goes on from the best direction of the last, and
  * a contact's normal is usually the best already. */
-static double least_overlap(const surface_meeting *meeting, near_list *list) {
+static double least_overlap(const surface_pair_frame *pair_frame, near_list *list) {
     clv_vec3 direction = list->direction;
-    double step = 1 / (meeting->size_a + meeting->size_b);
+    double step = 1 / (pair_frame->size_a + pair_frame->size_b);
     double least = INFINITY;
-    for (int round = 0; round < 4 && fabs(least) > meeting->depth_max; round++) {
-        clv_vec3 gradient = overlap_vector(meeting, direction);
+    for (int round = 0; round < 4 && fabs(least) > pair_frame->depth_max; round++) {
+        clv_vec3 gradient = overlap_vector(pair_frame, direction);
         double overlap = clv_dot(gradient, direction);
         if (overlap < least) {
             least = overlap;
@@ -94,7 +94,7 @@ static double least_overlap(const surface_meeting *meeting, near_list *list) {
         clv_vec3 tangential = clv_add_scaled(gradient, direction, -overlap);
         direction = clv_normalise(clv_add_scaled(direction, tangential, -step));
     }
-    return least + height_rounding * (meeting->size_a + meeting->size_b);
+    return least + height_rounding * (pair_frame->size_a + pair_frame->size_b);
 }
 
 static inline size_t mark_words(const dem_solid *solid) {

@@ -1,12 +1,12 @@
 /* What passes between the grains and free water, in a world whose soil is `in_water`. A body goes by its
  * place in `dem->bodies`, which holds until the next step or action. Call these between steps. The energy
- * that they give the grains is booked as the water's work. */
+ * that they give the grains is counted as the water's work. */
 #pragma once
 
 #include "engines/dem/state.h"
 
 static inline dem_soil_grain *dem_soil_of(const dem_state *dem, size_t body) {
-    return &dem->soil.grains[dem->bodies[body].rank];
+    return &dem->soil.grains[dem->bodies[body].id_order];
 }
 
 /* The kilograms that the body can still take before it is saturated. None for a tight material. */

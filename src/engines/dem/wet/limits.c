@@ -1,6 +1,6 @@
 #include "engines/dem/wet/limits.h"
 
-#include "engines/dem/wet/seepage.h"
+#include "engines/dem/wet/soil.h"
 
 /* A bond is a linear spring, which makes sense for small strains only. */
 static const double bond_strain_max = 0.2;
@@ -53,7 +53,7 @@ bool clv_dem_check_soil(const clv_world *world, clv_error *error) {
 }
 
 /* A bridge's radius is at most a quarter of the sum of its grains' sizes, and a bond's length is half. */
-double clv_dem_tie_range(const clv_world *world) {
+double clv_dem_cohesion_range(const clv_world *world) {
     const clv_wet_soil *soil = &world->soil;
     double volume = 2 * dem_bridge_share(clv_most_water_content(soil), soil->wet_limit,
                                          clv_densest(world->materials, world->material_count));

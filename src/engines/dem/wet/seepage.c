@@ -1,8 +1,8 @@
 /* Both blocks of a pair work out its flow from the same numbers, in double precision, so no water is lost. */
-#include "engines/dem/wet/seepage.h"
+#include "engines/dem/wet/soil.h"
 
-#include "engines/dem/links.h"
-#include "engines/dem/team.h"
+#include "engines/dem/neighbours/blocks.h"
+#include "engines/dem/neighbours/candidate_pairs.h"
 #include "engines/dem/wet/exchange.h"
 
 /* With fewer neighbours than this no water content overshoots theirs. Equal spheres have 12 at most. */
@@ -40,24 +40,24 @@ static void receive(const dem_state *dem, const dem_block *block, uint32_t body,
     }
 }
 
-/* The links of a pair of clumps follow each other, and count as one. */
+/* The candidate pairs of two clumps follow each other, and count as one. */
 static bool sum_flows(const dem_state *dem, dem_block *block, dem_workspace *work, clv_error *error) {
     (void)work, (void)error;
-    const dem_links *links = &block->links;
+    const dem_neighbour_list *neighbours = &block->neighbours;
     double time = dem->soil.steps_per_seepage * dem->dt;
-    dem_link last = {0};
-    for (size_t i = 0; i < links->count; i++) {
-        const dem_link link = links->items[i];
-        if (dem_history_row(links, i) >= links->history.count || link.b & DEM_WALL_BIT ||
-            (link.a == last.a && link.b == last.b)) {
+    dem_candidate_pair last = {0};
+    for (size_t i = 0; i < neighbours->count; i++) {
+        const dem_candidate_pair candidate = neighbours->items[i];
+        if (dem_history_row(neighbours, i) >= neighbours->history.count || candidate.b & DEM_WALL_BIT ||
+            (candidate.a == last.a && candidate.b == last.b)) {
             continue;
         }
-        last = link;
-        double mass = flow(dem, link.a, link.b) * time;
+        last = candidate;
+        double mass = flow(dem, candidate.a, candidate.b) * time;
         if (mass != 0) {
-            clv_vec3 velocity = dem->motions[mass > 0 ? link.b : link.a].velocity;
-            receive(dem, block, link.a, mass, velocity);
-            receive(dem, block, link.b, -mass, velocity);
+            clv_vec3 velocity = dem->motions[mass > 0 ? candidate.b : candidate.a].velocity;
+            receive(dem, block, candidate.a, mass, velocity);
+            receive(dem, block, candidate.b, -mass, velocity);
         }
     }
     return true;

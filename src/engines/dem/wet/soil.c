@@ -2,11 +2,10 @@
 
 #include "base/memory.h"
 #include "engines/dem/geometry.h"
-#include "engines/dem/period.h"
+#include "engines/dem/neighbours/periodic_cell.h"
 #include "engines/dem/wet/bonds.h"
 #include "engines/dem/wet/exchange.h"
 #include "engines/dem/wet/limits.h"
-#include "engines/dem/wet/seepage.h"
 
 /* A seepage costs about two steps, and this many are still shorter than two impacts. */
 static const double steps_per_seepage_max = 32;
@@ -20,13 +19,13 @@ void clv_dem_start_soil(dem_state *dem) {
     dem->soil = (dem_soil){
         .active = true,
         .bonded = world->soil.bonded,
-        .range = clv_dem_tie_range(world),
+        .range = clv_dem_cohesion_range(world),
         .bridge_tension =
             2 * M_PI * world->soil.surface_tension * cos(clv_radians(world->soil.contact_angle_deg)),
-        .tie_start = dem->history_size / dem->kernels->real_size,
+        .cohesion_start = dem->history_size / dem->kernels->real_size,
         .steps_per_seepage = isfinite(steps) ? (uint32_t)fmin(fmax(steps, 1), steps_per_seepage_max) : 0,
     };
-    dem->history_size += (dem->soil.bonded ? TIE_WIDTH : TIE_WIDTH / 2) * dem->kernels->real_size;
+    dem->history_size += (dem->soil.bonded ? COHESION_WIDTH : COHESION_WIDTH / 2) * dem->kernels->real_size;
 }
 
 void clv_dem_free_soil(dem_state *dem) {
@@ -64,14 +63,14 @@ void clv_dem_append_soil(dem_state *dem, const clv_grain *grain) {
 }
 
 /* A bond that leaves with a grain has not broken. */
-static void forget_bonds(dem_state *dem, const dem_block *block, const uint32_t *ranks) {
-    for (size_t i = 0; i < block->links.count; i++) {
+static void forget_bonds(dem_state *dem, const dem_block *block, const uint32_t *id_orders) {
+    for (size_t i = 0; i < block->neighbours.count; i++) {
         if (!dem_counts_bond(dem, block, i)) {
             continue;
         }
-        uint32_t a = dem->bodies[block->links.items[i].a].rank;
-        uint32_t b = dem->bodies[block->links.items[i].b].rank;
-        if (ranks[a + 1] == ranks[a] || ranks[b + 1] == ranks[b]) {
+        uint32_t a = dem->bodies[block->neighbours.items[i].a].id_order;
+        uint32_t b = dem->bodies[block->neighbours.items[i].b].id_order;
+        if (id_orders[a + 1] == id_orders[a] || id_orders[b + 1] == id_orders[b]) {
             dem->soil.bonds_made--;
             dem->soil.grains[a].bonds_made--;
             dem->soil.grains[b].bonds_made--;
@@ -79,16 +78,16 @@ static void forget_bonds(dem_state *dem, const dem_block *block, const uint32_t 
     }
 }
 
-void clv_dem_remove_soil(dem_state *dem, const uint32_t *ranks) {
+void clv_dem_remove_soil(dem_state *dem, const uint32_t *id_orders) {
     dem_soil *soil = &dem->soil;
     for (size_t i = 0; soil->bonded && i < dem->block_count; i++) {
-        forget_bonds(dem, &dem->blocks[i], ranks);
+        forget_bonds(dem, &dem->blocks[i], id_orders);
     }
-    for (size_t rank = 0; soil->active && rank < dem->count; rank++) {
-        if (ranks[rank + 1] > ranks[rank]) {
-            soil->grains[ranks[rank]] = soil->grains[rank];
+    for (size_t id_order = 0; soil->active && id_order < dem->count; id_order++) {
+        if (id_orders[id_order + 1] > id_orders[id_order]) {
+            soil->grains[id_orders[id_order]] = soil->grains[id_order];
         } else {
-            soil->work_j += soil->grains[rank].work_j;
+            soil->work_j += soil->grains[id_order].work_j;
         }
     }
 }

@@ -1,24 +1,26 @@
 /* What the DEM keeps for wet and cemented soil.
  *
- * A bond or a liquid bridge is a *tie*. It lives in the history of a link, after the springs of the contact,
- * and keeps that link in the contact law while its grains are apart. So ties follow the grains through
- * listings, blocks, periodic sides and checkpoints as friction does. A listing reaches as far as any tie. */
+ * Cohesion means a bond or a capillary bridge. It lives in the history of a candidate pair, after the
+ * springs of the contact, and keeps that pair in the contact law while its grains are apart. So it follows
+ * the grains through rebuilds, blocks, periodic sides and restarts as friction does. The neighbour list
+ * reaches as far as any bond or bridge can stretch. */
 #pragma once
 
-#include "engines/dem/wall.h"
+#include "engines/dem/walls/wall.h"
 #include "model/wet_soil.h"
 
-/* A tie's part of a row of history, in the kernel's precision. Soil without bonds has the first half only. */
+/* The cohesion's part of a row of history, in the kernel's precision. Soil without bonds has the first half
+ * only. */
 enum {
-    TIE_SHEAR = 0,           /* m, a vector */
-    TIE_PULL = 3,            /* N, of the bridge in the last step; 0 without one */
-    TIE_ROTATION = 4,        /* rad, a vector */
-    TIE_REST = 7,            /* the overlap at which the bond was made */
-    TIE_DASHPOT_FORCE = 8,   /* in the last step, a vector */
-    TIE_STRENGTH = 11,       /* Pa; 0 without a bond */
-    TIE_DASHPOT_MOMENT = 12, /* in the last step, a vector */
-    TIE_SHEAR_STRENGTH = 15, /* Pa */
-    TIE_WIDTH = 16
+    COHESION_SHEAR = 0,           /* m, a vector */
+    COHESION_PULL = 3,            /* N, of the bridge in the last step; 0 without one */
+    COHESION_ROTATION = 4,        /* rad, a vector */
+    COHESION_REST = 7,            /* the overlap at which the bond was made */
+    COHESION_DASHPOT_FORCE = 8,   /* in the last step, a vector */
+    COHESION_STRENGTH = 11,       /* Pa; 0 without a bond */
+    COHESION_DASHPOT_MOMENT = 12, /* in the last step, a vector */
+    COHESION_SHEAR_STRENGTH = 15, /* Pa */
+    COHESION_WIDTH = 16
 };
 
 /* A bond's stiffness in shear over that in tension, which is G / E at a Poisson's ratio of 0.25. */
@@ -54,12 +56,12 @@ enum { SOIL_ROW_WIDTH = 4 };
 typedef struct dem_soil {
     bool active; /* without it, nothing below is used */
     bool bonded;
-    double range;          /* of a tie beyond each of its grains, over that grain's size */
+    double range;          /* of a bond or bridge beyond each of its grains, over that grain's size */
     double bridge_tension; /* N/m: the pull of a bridge at contact, over its radius */
-    size_t tie_start;      /* in a row of history */
+    size_t cohesion_start; /* in a row of history */
     uint32_t steps_per_seepage;
 
-    dem_soil_grain *grains; /* by rank */
+    dem_soil_grain *grains; /* by id order */
     void *rows;             /* published, by place: the water content, the share of a bridge, and two zeros */
     size_t grain_capacity, row_capacity;
 

@@ -1,4 +1,4 @@
-/* What a run sees of the water in the grains, and of their ties. */
+/* What a run sees of the water in the grains, and of their bonds and bridges. */
 #include "engines/dem/wet/bonds.h"
 #include "engines/dem/wet/soil.h"
 
@@ -7,10 +7,10 @@ void clv_dem_soil_activity(const dem_state *dem, clv_engine_gauges *activity) {
         return;
     }
     for (const dem_block *block = dem->blocks; block < dem->blocks + dem->block_count; block++) {
-        for (size_t i = 0; i < block->links.count; i++) {
+        for (size_t i = 0; i < block->neighbours.count; i++) {
             activity->bonds += dem_counts_bond(dem, block, i);
-            activity->bridges += clv_dem_tie_value(dem, &block->links, i, TIE_PULL) > 0 &&
-                                 dem_owns(block, block->links.items[i].a);
+            activity->bridges += clv_dem_cohesion_value(dem, &block->neighbours, i, COHESION_PULL) > 0 &&
+                                 dem_owns(block, block->neighbours.items[i].a);
         }
     }
     activity->broken_bonds = (double)dem->soil.bonds_made - activity->bonds;
@@ -23,10 +23,10 @@ void clv_dem_soil_activity(const dem_state *dem, clv_engine_gauges *activity) {
 void clv_dem_view_soil(const dem_state *dem, clv_grain *grains) {
     for (size_t k = 0; dem->soil.bonded && k < dem->block_count; k++) {
         const dem_block *block = &dem->blocks[k];
-        for (size_t i = 0; i < block->links.count; i++) {
+        for (size_t i = 0; i < block->neighbours.count; i++) {
             if (dem_counts_bond(dem, block, i)) {
-                grains[dem->bodies[block->links.items[i].a].rank].bonds++;
-                grains[dem->bodies[block->links.items[i].b].rank].bonds++;
+                grains[dem->bodies[block->neighbours.items[i].a].id_order].bonds++;
+                grains[dem->bodies[block->neighbours.items[i].b].id_order].bonds++;
             }
         }
     }

@@ -1,0 +1,196 @@
+/* Finds which candidate pairs between balls overlap. Every candidate pair gets a cheap test, and only those
+ * that pass it go on, packed side by side, so that no lane of the contact law idles. */
+#pragma once
+
+#include "engines/dem/kernel/ball_walls.h"
+
+LANE_INLINE lane4 gather_arms(const site_tables *tables, const uint32_t *sites) {
+    if (tables->arms) {
+        return lane4_gather(tables->arms, 4, sites);
+    }
+    return (lane4){lane3_of((clv_vec3){0}), lane4_gather(tables->shifts, 4, sites).scalar};
+}
+
+/* The batch comes with sites in place of bodies, which for spheres is the same. */
+LANE_INLINE void name_bodies(const site_tables *tables, uint32_t *sites, size_t count) {
+    for (size_t i = 0; tables->arms && i < count; i++) {
+        sites[i] = tables->packs[sites[i] / LANES].body[sites[i] % LANES];
+    }
+}
+
+/* The batch comes with the offset between the centres in place of the normal, and g in place of the overlap.
+ * The contact point is the middle of the overlap. */
+LANE_INLINE void finish_pairs(dem_pass *pass, const site_tables *tables, size_t count) {
+    dem_batch *batch = &pass->batch;
+    batch->count = count;
+    batch_pad(batch->a, batch->count);
+    batch_pad(batch->b, batch->count);
+    const real *velocities = pass->dem->velocities[0]; /* asked for now, and read by the contact law */
+    for (size_t at = 0; at < batch->count; at += LANES) {
+        lane4 a = gather_arms(tables, batch->a + at);
+        lane4 b = gather_arms(tables, batch->b + at);
+        for (size_t k = 0; !tables->arms && k < LANES; k++) {
+            __builtin_prefetch(velocities + VELOCITY_WIDTH * (size_t)batch->a[at + k]);
+            __builtin_prefetch(velocities + VELOCITY_WIDTH * (size_t)batch->b[at + k]);
+        }
+        lane3 apart = batch_load(&batch->normal, at);
+        lane distance = lane_sqrt(lane3_dot(apart, apart));
+        lane reach = a.scalar + b.scalar;
+        lane overlap = -lane_load(batch->overlap + at) / (distance + reach);
+        lane3 normal = lane3_scale(apart, lane_of(1) / (distance + LANE_TINY));
+        lane half = lane_of(0.5) * overlap;
+        batch_store(&batch->normal, at, normal);
+        batch_store(&batch->arm_a, at, lane3_add_scaled(a.vector, normal, half - a.scalar));
+        batch_store(&batch->arm_b, at, lane3_add_scaled(b.vector, normal, b.scalar - half));
+        lane_store(batch->overlap + at, overlap);
+        lane_store(batch->radius + at, a.scalar * b.scalar / reach);
+    }
+    name_bodies(tables, batch->a, batch->count);
+    name_bodies(tables, batch->b, batch->count);
+    pass->apply_law(pass);
+}
+
+/* Testing and packing are separate loops. In one, each test would wait to learn where the last was stored. */
+enum { GROUP_SIZE = 16 };
+
+typedef struct tested_pack {
+    lane3 apart;
+    lane gap;
+    lane_choice touching;
+} tested_pack;
+
+/* Returns a bit for each pack in which a candidate pair touches. */
+LANE_INLINE uint32_t test_packs(const ball_pack *packs, size_t count, const real *shifts,
+                                tested_pack *tested) {
+    uint32_t any = 0;
+    for (size_t p = 0; p < count; p++) {
+        const ball_pack *pack = &packs[p];
+
+        lane3 shift = lane3_sub(lane4_gather(shifts, 4, pack->site_a).vector,
+                                lane4_gather(shifts, 4, pack->site_b).vector);
+        lane3 at_rebuild = {lane_load(pack->x), lane_load(pack->y), lane_load(pack->z)};
+        lane3 apart = lane3_add(at_rebuild, shift);
+        lane gap = lane_load(pack->gap) + lane3_dot(lane3_add(at_rebuild, apart), shift);
+        tested[p] = (tested_pack){apart, gap, lane_choose(lane_less(gap, lane_of(0)))};
+        any |= (uint32_t)(tested[p].touching != 0) << p;
+    }
+    return any;
+}
+
+/* The same where a candidate pair also passes if it has history, as a bonded or bridged one does. */
+static uint32_t pass_cohesive(const dem_neighbour_list *neighbours, size_t first_pack, size_t count,
+                              tested_pack *tested) {
+    uint32_t any = 0;
+    for (size_t p = 0; p < count; p++) {
+        lane known = lane_within(neighbours->history_slots + (first_pack + p) * LANES,
+                                 neighbours->first_history_slot, (uint32_t)neighbours->history.count);
+        tested[p].touching |= lane_choose(lane_less(lane_of(0), known));
+        any |= (uint32_t)(tested[p].touching != 0) << p;
+    }
+    return any;
+}
+
+LANE_INLINE size_t keep_touching(dem_batch *batch, size_t count, const ball_pack *pack,
+                                 uint32_t first_candidate, const tested_pack *tested) {
+    lane_choice touching = tested->touching;
+    lane_number_chosen(batch->candidate + count, first_candidate, touching);
+    lane_copy_chosen(batch->a + count, pack->site_a, touching);
+    lane_copy_chosen(batch->b + count, pack->site_b, touching);
+    batch_store_chosen(&batch->normal, count, tested->apart, touching);
+    lane_store_chosen(batch->overlap + count, tested->gap, touching);
+    return count + (size_t)__builtin_popcount(touching);
+}
+
+LANE_INLINE void fetch_pack(const ball_pack *pack) {
+    for (size_t at = 0; at < sizeof *pack; at += CACHE_LINE) {
+        __builtin_prefetch((const char *)pack + at);
+    }
+}
+
+LANE_INLINE void collide_pairs(dem_pass *pass, const ball_lists *lists, const site_tables *tables) {
+    tested_pack tested[GROUP_SIZE];
+    size_t count = 0;
+    for (size_t first = 0; first < lists->pair_pack_count; first += GROUP_SIZE) {
+        const ball_pack *packs = lists->packs + first;
+        size_t left = lists->pair_pack_count - first;
+        size_t group = left < GROUP_SIZE ? left : GROUP_SIZE;
+        uint32_t any = test_packs(packs, group, tables->shifts, tested);
+        if (pass->dem->soil.active) {
+            any = pass_cohesive(&pass->block->neighbours, first, group, tested);
+        }
+        for (; any != 0; any &= any - 1) {
+            size_t p = (size_t)__builtin_ctz(any);
+            fetch_pack(&packs[p + 2 * (size_t)GROUP_SIZE < left ? p + 2 * (size_t)GROUP_SIZE : p]);
+            count =
+                keep_touching(&pass->batch, count, &packs[p], (uint32_t)((first + p) * LANES), &tested[p]);
+            if (count >= BATCH_SIZE) {
+                finish_pairs(pass, tables, count);
+                count = 0;
+            }
+        }
+    }
+    finish_pairs(pass, tables, count);
+}
+
+/* The batch comes with the ball's centre, from the wall's origin, in place of the wall's arm. */
+LANE_INLINE void finish_plane(dem_pass *pass, const site_tables *tables) {
+    dem_batch *batch = &pass->batch;
+    lane3 normal = lane3_of(pass->wall->form.axis);
+    batch_pad(batch->a, batch->count);
+    for (size_t at = 0; at < batch->count; at += LANES) {
+        lane4 ball = gather_arms(tables, batch->a + at);
+        lane half = lane_of(0.5) * lane_load(batch->overlap + at);
+        batch_store(&batch->normal, at, normal);
+        batch_store(&batch->arm_a, at, lane3_add_scaled(ball.vector, normal, half - ball.scalar));
+        batch_store(&batch->arm_b, at,
+                    lane3_add_scaled(batch_load(&batch->arm_b, at), normal, half - ball.scalar));
+        lane_store(batch->radius + at, ball.scalar);
+    }
+    name_bodies(tables, batch->a, batch->count);
+    pass->apply_law(pass);
+}
+
+LANE_INLINE void collide_plane(dem_pass *pass, const ball_lists *lists, const wall_span *span,
+                               const site_tables *tables) {
+    dem_batch *batch = &pass->batch;
+
+    lane3 normal = lane3_of(pass->wall->form.axis);
+    lane3 wall_shift = lane3_of(pass->wall->shift);
+    lane advance = lane_of(clv_dot(pass->wall->shift, pass->wall->form.axis));
+    for (size_t candidate = span->first; candidate < span->end;) {
+        size_t count = 0;
+        for (; candidate < span->end && count < BATCH_SIZE; candidate += LANES) {
+            const ball_pack *pack = &lists->packs[candidate / LANES];
+            lane3 shift = lane4_gather(tables->shifts, 4, pack->site_a).vector;
+            lane retreat = lane3_dot(shift, normal);
+            lane3 at_rebuild = {lane_load(pack->x), lane_load(pack->y), lane_load(pack->z)};
+            lane overlap = advance - retreat - lane_load(pack->gap);
+
+            lane_choice touching = lane_choose(lane_less(lane_of(0), overlap));
+            lane_number_chosen(batch->candidate + count, (uint32_t)candidate, touching);
+            lane_copy_chosen(batch->a + count, pack->site_a, touching);
+            lane_store_chosen(batch->overlap + count, overlap, touching);
+            batch_store_chosen(&batch->arm_b, count, lane3_add(at_rebuild, lane3_sub(shift, wall_shift)),
+                               touching);
+            count += (size_t)__builtin_popcount(touching);
+        }
+        batch->count = count;
+        finish_plane(pass, tables);
+    }
+}
+
+LANE_INLINE void collide_balls(dem_pass *pass, const site_tables *tables) {
+    const ball_lists *lists = pass->block->lists;
+    collide_pairs(pass, lists, tables);
+    for (size_t i = 0; i < lists->span_count; i++) {
+        const wall_span *span = &lists->spans[i];
+        pass->wall = &pass->dem->walls[span->wall];
+        if (dem_wall_is_even(pass->wall)) {
+            collide_plane(pass, lists, span, tables);
+        } else if (pass->wall->mesh_wall) {
+            collide_mesh_wall(pass, lists, span, tables);
+        } else {
+            collide_curved_wall(pass, lists, span, tables);
+        }
+    }
+}
