@@ -28,8 +28,9 @@ clv_embed(clv_page_html ${web}/page.html)
 clv_embed(clv_page_css ${web}/page.css)
 clv_embed(clv_page_js ${web}/unpack.js ${web}/stage.js ${web}/player.js)
 
-find_file(COLLUVIA_THREE_JS three.min.js PATHS /usr/share/javascript/three NO_DEFAULT_PATH
-  DOC "three.js r111 for the report's replay, or OFF")
+find_file(COLLUVIA_THREE_JS three.min.js NO_DEFAULT_PATH
+  PATHS $ENV{CONDA_PREFIX}/share/threejs-sage/r122 /usr/share/javascript/three
+  DOC "three.js r111 or r122 for the report's replay, or OFF")
 if(COLLUVIA_THREE_JS)
   clv_embed(clv_three_js ${COLLUVIA_THREE_JS})
 else()

@@ -16,14 +16,14 @@ function(clv_embed_folder room pattern header array)
   target_sources(clv_${room} PRIVATE ${source})
 endfunction()
 
-# Gives the cache of fitted shapes a hash of the code that fits them, as the version of its entries.
+# Gives the cache of fitted shapes a hash of the code and the libraries that fit them, as the version of its entries.
 function(clv_version_fit_cache)
   set(room ${PROJECT_SOURCE_DIR}/src/shape)
   file(GLOB sources CONFIGURE_DEPENDS ${room}/fit/*)
   list(APPEND sources ${room}/fit.h ${room}/hull.c ${room}/distance.c ${room}/mass.c ${room}/mesh.c
     ${room}/shape.c ${room}/../base/random.c ${room}/../base/vector.h ${room}/mesh.h ${room}/shape.h)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${sources})
-  set(version "")
+  set(version "${meshoptimizer_VERSION} ${QHULL_VERSION}")
   foreach(source ${sources})
     file(SHA256 ${source} hash)
     string(SHA256 version "${version}${hash}")

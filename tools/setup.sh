@@ -21,8 +21,10 @@ as_root() {
     fi
 }
 
-# Installs those of the named Debian packages that are missing. Other systems are left to find their own.
+# Installs those of the named Debian packages that are missing. Other systems are left to find their own, and so
+# is an active environment made from environment.yml.
 install_missing() {
+    [ ! -e "${CONDA_PREFIX:-/nonexistent}/lib/pkgconfig/bullet-float64.pc" ] || return 0
     command -v apt-get >/dev/null && command -v dpkg-query >/dev/null || return 0
     local package missing=()
     for package in "$@"; do

@@ -131,11 +131,21 @@ static void restart_clocks(core_use *use) {
     use->cpu_s = clv_thread_seconds();
 }
 
+/* Before glibc 2.30 a semaphore waits only by the calendar's clock. If that is set back, the helper stays
+ * away for longer, which delays nobody. */
+static void wait_for_alarm(member *self, double seconds) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    double ahead_s = 1e-9 * (double)now.tv_nsec + seconds;
+    const struct timespec until = {now.tv_sec + (time_t)ahead_s, (long)(1e9 * fmod(ahead_s, 1))};
+    sem_timedwait(&self->alarm, &until);
+}
+
 static void withdraw(member *self, double seconds) {
-    double until_s = clv_wall_seconds() + seconds;
-    const struct timespec until = {(time_t)until_s, (long)(1e9 * fmod(until_s, 1))};
-    while (!self->dismissed && clv_wall_seconds() < until_s) {
-        sem_clockwait(&self->alarm, CLOCK_MONOTONIC, &until);
+    const double until_s = clv_wall_seconds() + seconds;
+    while (!self->dismissed && seconds > 0) {
+        wait_for_alarm(self, seconds);
+        seconds = until_s - clv_wall_seconds();
     }
 }
 

@@ -9,6 +9,15 @@
 #include "base/memory.h"
 #include "shape/mass.h"
 
+/* The last arguments of meshopt_simplify. Version 0.18 put options before the place for the error reached. */
+#if MESHOPTIMIZER_VERSION >= 180
+#define DEFAULTS 0, NULL
+#elif MESHOPTIMIZER_VERSION >= 160
+#define DEFAULTS NULL
+#else
+#error "Colluvia needs meshoptimizer 0.16 or later"
+#endif
+
 enum { MEMORY_A_TRIANGLE = 160 };
 
 typedef struct edge_use {
@@ -32,7 +41,7 @@ static bool simplify(const clv_mesh *mesh, size_t triangles, clv_mesh *draft, cl
     }
     size_t index_count = meshopt_simplify(
         (unsigned *)draft->triangles, (const unsigned *)mesh->triangles, 3 * mesh->triangle_count,
-        (const float *)positions, mesh->vertex_count, sizeof *positions, 3 * triangles, FLT_MAX, 0, NULL);
+        (const float *)positions, mesh->vertex_count, sizeof *positions, 3 * triangles, FLT_MAX, DEFAULTS);
     draft->triangle_count = index_count / 3;
     free(positions);
     return true;
