@@ -3,7 +3,7 @@ project(colluvia VERSION 1.1.0 LANGUAGES C CXX
   DESCRIPTION "Granular experiments on scanned grains, in three engines")
 
 option(COLLUVIA_MPI "Let sweeps and calibrations run over MPI ranks, where MPI is installed" ON)
-option(COLLUVIA_WERROR "Treat warnings as errors" OFF)
+option(COLLUVIA_WERROR "Treat warnings as errors; the environment variable gives the default" $ENV{COLLUVIA_WERROR})
 option(COLLUVIA_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 include(GNUInstallDirs)

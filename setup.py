@@ -21,6 +21,8 @@ def find(pattern: str, file: str) -> str:
 
 VERSION = find(r"project\(colluvia VERSION ([0-9.]+)", "CMakeLists.txt")
 SONAME = f"libcolluvia.so.{VERSION.split('.')[0]}"
+# CMake's folder lies as deep in the checkout as build/ does, so that ccache can share their objects.
+FOLDERS = {"build_base": "build-python", "build_temp": "build-python-library"}
 
 
 def missing_packages() -> list[str]:
@@ -57,4 +59,4 @@ class BuildLibrary(build_ext):  # type: ignore[misc]
 
 
 setup(version=VERSION, ext_modules=[Extension("colluvia.libcolluvia", sources=[])],
-      cmdclass={"build_ext": BuildLibrary}, options={"build": {"build_base": "build-python"}})
+      cmdclass={"build_ext": BuildLibrary}, options={"build": FOLDERS})

@@ -21,7 +21,9 @@ if(COLLUVIA_WERROR)
   add_compile_options(-Werror)
 endif()
 if(COLLUVIA_SANITIZE)
-  add_compile_options(-g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all)
+  # A sanitizer's report needs only the lines, and tracking variables through its checks is slow to compile.
+  add_compile_options($<$<NOT:$<CONFIG:Debug>>:-g1>)
+  add_compile_options(-fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
 endif()
 

@@ -54,6 +54,18 @@ if(SYSTEM_PYTHON AND NOT COLLUVIA_SANITIZE)
   set_tests_properties(python PROPERTIES TIMEOUT 600 ENVIRONMENT "${environment}")
 endif()
 
+# The longest tests start first, so that no core idles at the end.
+get_property(names DIRECTORY PROPERTY TESTS)
+foreach(name ${names})
+  if(name MATCHES "^(python|manual_.*_slow|command_.*_slow)$")
+    set_tests_properties(${name} PROPERTIES COST 3)
+  elseif(name MATCHES "_slow$")
+    set_tests_properties(${name} PROPERTIES COST 2)
+  elseif(name MATCHES "^(bullet|command|dem|io|verify)_")
+    set_tests_properties(${name} PROPERTIES COST 1)
+  endif()
+endforeach()
+
 add_custom_target(tests DEPENDS ${test_targets})
 add_dependencies(tests colluvia man_page completion)
 
