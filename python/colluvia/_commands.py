@@ -162,7 +162,7 @@ def grains(*paths: PathLike, unit: str | None = None, skip_bad: bool = False, fi
 
     unit: of the meshes; without it metres are assumed
     skip_bad: go on without the files that are refused
-    fit: fit the stand-ins and give their errors; the next five imply it
+    fit: fit the shape representations and give their errors; the next five imply it
     hull_vertices, parts, triangles, spheres, clump_tolerance: as the keys of those names
     out: write tables, figures and clumps there, and with export_meshes the repaired meshes
     generate: in place of paths, make so many synthetic grains in `out`

@@ -82,7 +82,8 @@ typedef struct clv_world {
     double size_min, size_mean, size_max;
     double speed_max; /* of a grain against another or against a wall */
 
-    double dt; /* of an engine with grains; 0 lets it choose */
+    double dt;                           /* of an engine with grains; 0 lets it choose */
+    const struct clv_settings *settings; /* for an engine without options below; NULL outside a scenario */
     clv_water_options water;
     clv_bullet_options bullet;
     clv_dem_options dem;

@@ -37,6 +37,7 @@ static void describe_world(const clv_case *spec, clv_setup *setup) {
     const clv_engine_type *type = clv_case_engine(spec);
     clv_world *world = &setup->world;
     *world = model->engine_options;
+    world->settings = model->settings;
     world->shapes = spec->shapes;
     world->shape_count = spec->shapes ? model->scans.count : 0;
     world->materials = setup->materials;

@@ -48,7 +48,7 @@ static void note_poor_fits(const clv_study *study, clv_shape_kind kind, clv_note
         clv_notes_add(
             warnings,
             "as '%s', %zu of %zu scans are over %.0f%% of their size from their true surface, and %s is "
-            "%.1f%% from it; `colluvia grains --fit` compares the stand-ins",
+            "%.1f%% from it; `colluvia grains --fit` compares the shape representations",
             clv_shape_kind_names[kind], poor, study->model->scans.count, 100 * POOR_FIT,
             study->model->scans.scans[worst].file, 100 * shapes[worst].fit.surface_rms);
     }

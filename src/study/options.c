@@ -15,7 +15,7 @@ static const clv_parameter own[CLV_OPTION_COUNT] = {
     [CLV_OPTION_THREADS] = {"threads", CLV_INTEGER, .min = 1, .max = CLV_THREADS_MAX},
     [CLV_OPTION_OUT] = {"out", CLV_PATH, .fallback = NULL},
     [CLV_OPTION_OVERWRITE] = {"overwrite", CLV_FLAG, .fallback = "false"},
-    [CLV_OPTION_ENGINES] = {"engines", CLV_TEXT, .fallback = "bullet,dem,ca"},
+    [CLV_OPTION_ENGINES] = {"engines", CLV_TEXT, .fallback = "all"},
     [CLV_OPTION_SHAPE] = {"shape", CLV_CHOICE, .words = shape_words},
     [CLV_OPTION_SEEDS] = {"seeds", CLV_INTEGER, .min = 1, .max = 1000},
     [CLV_OPTION_CONVERGE] = {"converge", CLV_FLAG, .fallback = "false"},
@@ -213,6 +213,12 @@ bool clv_options_engines(const clv_options *options, bool engines[CLV_ENGINE_COU
     static const clv_parameter engine = {"engine", CLV_CHOICE, .words = clv_engine_names};
     if (clv_options_leave_engine_open(options)) {
         engines[clv_default_engine(NULL)->id] = true;
+        return true;
+    }
+    if (strcmp(options->values[CLV_OPTION_ENGINES].text, "all") == 0) {
+        for (clv_engine_id id = 0; id < CLV_ENGINE_COUNT; id++) {
+            engines[id] = true;
+        }
         return true;
     }
     char list[128];

@@ -6,7 +6,8 @@
 static const flag grains_flags[] = {
     {"unit", "UNIT", "the unit of the meshes, such as mm; without it metres are assumed", SETS_OPTION, NULL},
     {"skip-bad", NULL, "go on without the files that are refused", SETS_OPTION, NULL},
-    {"fit", NULL, "fit the stand-ins and give their errors; the next five imply it", SETS_OPTION, NULL},
+    {"fit", NULL, "fit the shape representations and give their errors; the next five imply it", SETS_OPTION,
+     NULL},
     {"hull-vertices", "N", "the most vertices of a hull or a part, as grains.hull_vertices", SETS_OPTION,
      NULL},
     {"parts", "N", "the most convex parts, as grains.parts", SETS_OPTION, NULL},

@@ -165,18 +165,21 @@ static void warn_of_overlap(const clv_simulation_run *run, clv_run_result *resul
     }
 }
 
-static void warn_of_accuracy(double at_stake_j, clv_run_result *result) {
+static void warn_of_accuracy(const clv_simulation_run *run, clv_run_result *result) {
+    const clv_key step_key = run->engine.type->step_key;
+    const char *step = step_key == CLV_NO_KEY ? "the time step" : clv_keys[step_key].name;
+    const double at_stake_j = clv_energy_at_stake(run);
     const double *fields = result->fields;
     const double *first = result->series.rows[0].values;
     if (fields[CLV_FIELD_ENERGY_ERROR] > ENERGY_ERROR_LIMIT) {
-        clv_notes_add(&result->warnings, "the energy balance is out by over %.0f%%; shorten %s.dt",
-                      100 * ENERGY_ERROR_LIMIT, result->kind.engine);
+        clv_notes_add(&result->warnings, "the energy balance is out by over %.0f%%; shorten %s",
+                      100 * ENERGY_ERROR_LIMIT, step);
     }
     if (created_energy(&result->series) > ENERGY_ERROR_LIMIT * at_stake_j) {
         clv_notes_add(&result->warnings,
-                      "contacts created over %.0f%% of the grains' energy; shorten %s.dt, or "
+                      "contacts created over %.0f%% of the grains' energy; shorten %s, or "
                       "lower a restitution near 1",
-                      100 * ENERGY_ERROR_LIMIT, result->kind.engine);
+                      100 * ENERGY_ERROR_LIMIT, step);
     }
     if (first[CLV_SERIES_ELASTIC] > ENERGY_ERROR_LIMIT * at_stake_j) {
         clv_notes_add(&result->warnings, "at release the overlaps held over %.0f%% of the grains' energy",
@@ -219,7 +222,7 @@ static void warn_of_grains(const clv_simulation_run *run, clv_run_result *result
     }
     if (result->series.count > 1 && !run->engine.contacts.interpenetrating) {
         warn_of_overlap(run, result);
-        warn_of_accuracy(clv_energy_at_stake(run), result);
+        warn_of_accuracy(run, result);
     }
     warn_of_spill(run);
     clv_warn_of_water(run);
