@@ -38,6 +38,9 @@ public:
         collide_with_wall(collector_);
 
         result->setPersistentManifold(manifold_);
+        /* Older versions of Bullet leave these unset, and a checkpoint stores them. */
+        result->setShapeIdentifiersA(-1, -1);
+        result->setShapeIdentifiersB(-1, -1);
         for (const Contact &point : collector_.found()) {
             result->addContactPoint(point.normal, grain.position() + point.arm - point.normal * point.gap,
                                     point.gap);

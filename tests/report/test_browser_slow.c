@@ -29,7 +29,7 @@ static void write_inputs(void) {
     clv_text_free(&profile);
 }
 
-static int start(void **state) {
+static int set_up(void **state) {
     (void)state;
     write_inputs();
     const outcome *result = colluvia(
@@ -41,7 +41,7 @@ static int start(void **state) {
     return 0;
 }
 
-static int stop(void **state) {
+static int tear_down(void **state) {
     (void)state;
     stop_browser();
     return 0;
@@ -149,5 +149,5 @@ int main(void) {
         cmocka_unit_test(without_webgl_a_phone_shows_every_figure),
         cmocka_unit_test(an_error_in_the_page_would_be_noticed),
     };
-    return cmocka_run_group_tests(tests, start, stop);
+    return cmocka_run_group_tests(tests, set_up, tear_down);
 }
