@@ -23,6 +23,13 @@ struct WorldParts {
     btCollisionDispatcher dispatcher;
     btDbvtBroadphase broadphase;
     std::vector<std::shared_ptr<void>> shape_storage;
+
+    /* The last goes first: in a thread-safe Bullet, a mesh calls on its triangles as it is destroyed. */
+    ~WorldParts() {
+        while (!shape_storage.empty()) {
+            shape_storage.pop_back();
+        }
+    }
 };
 
 class World : protected WorldParts, public btDiscreteDynamicsWorld {
