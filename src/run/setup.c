@@ -38,6 +38,7 @@ static void describe_world(const clv_case *spec, clv_setup *setup) {
     clv_world *world = &setup->world;
     *world = model->engine_options;
     world->settings = model->settings;
+    world->first_defaults = model->settings->first_defaults;
     world->shapes = spec->shapes;
     world->shape_count = spec->shapes ? model->scans.count : 0;
     world->materials = setup->materials;
