@@ -19,7 +19,7 @@ GROWN = ("The interface has grown, and what is released is kept for good. If tha
 
 
 def hide_private_parts(item: Element) -> Element:
-    """abidw's --drop-private-types goes by a header's name alone, and src has private headers of those names."""
+    """abidw's --drop-private-types goes by a header's name alone, and src has private ones of those names."""
     if item.tag == "class-decl" and "include/colluvia/" not in item.get("filepath", ""):
         kept = {name: item.attrib[name] for name in ("name", "is-struct", "visibility", "id")}
         return Element(item.tag, kept | {"is-declaration-only": "yes"})

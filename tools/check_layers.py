@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Checks the order of includes that docs/architecture.md lays down, and that no higher room names an engine."""
+"""Checks the order of includes that docs/architecture.md lays down, and who may name an engine."""
 
 import re
 import sys
