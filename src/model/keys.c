@@ -28,6 +28,9 @@ const clv_parameter clv_keys[CLV_KEY_TOTAL] = {
         .help = "The random seed. `--seeds N` runs N seeds, counting up from this one."},
     [CLV_KEY_GRAVITY] = {"gravity", NUMBER(CLV_ACCELERATION, 1e-6, 1e4), .fallback = "9.81", .engines = PARTICLES,
         .help = "The acceleration of gravity."},
+    [CLV_KEY_CAREFUL] = {"careful", CLV_FLAG, .engines = PARTICLES,
+        .help = "Whether to use the slower numerical settings of version 1.0.0, against which the defaults "
+                "were checked. The default is `false`."},
 
     [CLV_KEY_SOURCE] = {"grains.source", CLV_PATH, WORDS("synthetic", "sphere", "arrays"), .fallback = "synthetic",
         .in_mixture = true,

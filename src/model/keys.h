@@ -18,6 +18,7 @@ typedef enum clv_key {
     CLV_KEY_VERSION,
     CLV_KEY_SEED,
     CLV_KEY_GRAVITY,
+    CLV_KEY_CAREFUL,
     CLV_KEY_SOURCE,
     CLV_KEY_SIZE,
     CLV_KEY_SIEVE,

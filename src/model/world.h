@@ -83,6 +83,7 @@ typedef struct clv_world {
     double speed_max; /* of a grain against another or against a wall */
 
     bool first_defaults;                 /* version 1.0.0 began the run, so its defaults hold */
+    bool careful;                        /* the slower numerical settings: asked for, or first defaults */
     double dt;                           /* of an engine with grains; 0 lets it choose */
     const struct clv_settings *settings; /* for an engine without options below; NULL outside a scenario */
     clv_water_options water;

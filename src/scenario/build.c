@@ -49,6 +49,7 @@ static void read_materials(clv_model *model) {
 }
 
 static void read_options(clv_model *model) {
+    clv_settings_resolve(model->settings, 0, CLV_KEY_CAREFUL, model->settings->first_defaults);
     model->fit = (clv_fit_options){
         .hull_vertices = (int)number(model, CLV_KEY_HULL_VERTICES),
         .parts = (int)number(model, CLV_KEY_PARTS),
