@@ -22,9 +22,18 @@ static clv_slump slump_of(int cells, double height, int threads) {
     return slump;
 }
 
-static void match_plain_sweep(int cells, double height) {
-    clv_slump plain = slump_of(cells, height, 1);
-    clv_slump tiled = slump_of(cells, height, 1);
+/* A dent off the axis takes the symmetry away. */
+static clv_slump dented_slump(int cells, double height, int32_t dent) {
+    clv_slump slump = slump_of(cells, height, 1);
+    *clv_tiled_field_cell(&slump.field, cells / 2 - 3, cells / 2 + 1) -= dent;
+    clv_tiled_field_wake(&slump.field);
+    assert_int_equal(slump.field.folded, dent == 0);
+    return slump;
+}
+
+static void match_plain_sweep(int cells, double height, int32_t dent) {
+    clv_slump plain = dented_slump(cells, height, dent);
+    clv_slump tiled = dented_slump(cells, height, dent);
     int64_t total = clv_tiled_field_total(&tiled.field);
     size_t sweeps = 0;
     assert_succeeds(relax_plainly(&plain.field, &sweeps, &error));
@@ -43,8 +52,13 @@ static void match_plain_sweep(int cells, double height) {
 TEST(every_kernel_has_the_bits_of_the_plain_sweep) {
     for (int portable = 0; portable < 2; portable++) {
         setenv("COLLUVIA_PORTABLE", portable ? "1" : "0", 1);
-        match_plain_sweep(53, 4);
-        match_plain_sweep(150, 0.05);
+        match_plain_sweep(53, 4, 0);
+        match_plain_sweep(64, 1, 0);
+        match_plain_sweep(150, 0.05, 0);
+        match_plain_sweep(53, 4, 1000);
+        for (int cells = 16; cells < 48; cells++) {
+            match_plain_sweep(cells, 1, 0);
+        }
     }
     unsetenv("COLLUVIA_PORTABLE");
 }
@@ -52,11 +66,12 @@ TEST(every_kernel_has_the_bits_of_the_plain_sweep) {
 TEST(threads_change_no_bit) {
     uint64_t hashes[3];
     for (int threads = 1; threads <= 3; threads++) {
-        clv_slump slump = slump_of(256, 0.5, threads);
+        clv_slump slump = slump_of(640, 0.1, threads);
         for (int i = 0; i < 200; i++) {
             assert_succeeds(clv_slump_step(&slump, &error));
         }
-        assert_in_range(slump.field.awake_count, 192, 511);
+        assert_in_range(slump.field.awake_count, 128, 400);
+        clv_tiled_field_unfold(&slump.field);
         hashes[threads - 1] = hash_of_heights(&slump.field);
         assert_int_equal(hashes[threads - 1], hashes[0]);
         clv_tiled_field_free(&slump.field);

@@ -7,7 +7,11 @@
  * A cell's next height depends on the heights within two cells of it. So a tile sleeps while neither it nor
  * any of the eight round it changed in the last sweep, and skipping it alters no bit: its mobility is still
  * right, and both height buffers hold the same values there. The grid is padded to whole tiles and has a rim
- * of bare floor, so the kernels need no test for an edge. */
+ * of bare floor, so the kernels need no test for an edge.
+ *
+ * The rule has the symmetries of a square, to the last bit. Where the heights have them too, as a round
+ * column's do, the field is folded: only the tiles that meet the octant from east to north-east are swept,
+ * and after each half of a sweep the cells that border on them are copied from their mirror images. */
 #include "engines/heightfield/field.h"
 
 #include <string.h>
@@ -76,6 +80,62 @@ static void for_awake(clv_tiled_field *field, clv_range_task *task) {
     clv_parallel_for(field->awake_count, field->awake_count / threads + 1, (int)threads, task, field);
 }
 
+/* Where the swept tiles begin in a row of cells. A row that has none begins past its end. */
+static int first_swept_column(const clv_tiled_field *field, int row) {
+    if (!field->folded) {
+        return 0;
+    }
+    int axis = field->cells / 2, south = row - row % CLV_TILE_ROWS;
+    int west = south > axis ? south : axis;
+    return south + CLV_TILE_ROWS <= axis ? field->cells : west - west % CLV_TILE_COLUMNS;
+}
+
+static ptrdiff_t image_of(const clv_tiled_field *field, int column, int row) {
+    int axis = field->cells / 2;
+    clv_octant_cell image = clv_fold_to_octant(column - axis, row - axis);
+    return clv_tiled_field_index(field, axis + image.east, axis + image.north);
+}
+
+static void mirror_border(const clv_tiled_field *field, bool of_mobility) {
+    const int axis = field->cells / 2, south = axis - axis % CLV_TILE_ROWS;
+    for (int row = south > 0 ? south - 1 : 0; field->folded && row < field->cells; row++) {
+        int beside = first_swept_column(field, row > south ? row - 1 : south);
+        int end = first_swept_column(field, row);
+        for (int column = beside > 0 ? beside - 1 : 0; column < end; column++) {
+            ptrdiff_t cell = clv_tiled_field_index(field, column, row), image = image_of(field, column, row);
+            if (of_mobility) {
+                field->mobility[cell] = field->mobility[image];
+            } else {
+                field->heights[cell] = field->heights[image];
+            }
+        }
+    }
+}
+
+static bool is_symmetric(const clv_tiled_field *field) {
+    for (int row = 0; row < field->cells; row++) {
+        for (int column = 0; column < field->cells; column++) {
+            if (*clv_tiled_field_cell(field, column, row) != field->heights[image_of(field, column, row)]) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+void clv_tiled_field_unfold(clv_tiled_field *field) {
+    for (int row = 0; field->folded && row < field->cells; row++) {
+        for (int column = 0, end = first_swept_column(field, row); column < end; column++) {
+            *clv_tiled_field_cell(field, column, row) = field->heights[image_of(field, column, row)];
+        }
+    }
+}
+
+/* Such a tile never sleeps, since the images of its cells may lie beyond the tiles round it. */
+static bool lies_across_fold(const clv_tiled_field *field, int west, int south) {
+    return field->folded && (south < field->cells / 2 || west < south + CLV_TILE_ROWS - 1);
+}
+
 static uint8_t changed_beside(const uint8_t *flag) {
     return flag[-1] | flag[0] | flag[1];
 }
@@ -83,11 +143,13 @@ static uint8_t changed_beside(const uint8_t *flag) {
 static void list_awake(clv_tiled_field *field, bool everything) {
     size_t stride = field->tile_stride;
     size_t count = 0;
-    for (size_t row_start = stride; row_start + stride < field->tile_count; row_start += stride) {
-        for (size_t tile = row_start + 1; tile + 1 < row_start + stride; tile++) {
+    for (int south = 0; south < field->cells; south += CLV_TILE_ROWS) {
+        size_t row_start = (size_t)(south / CLV_TILE_ROWS + 1) * stride + 1;
+        for (int west = first_swept_column(field, south); west < field->cells; west += CLV_TILE_COLUMNS) {
+            size_t tile = row_start + (size_t)(west / CLV_TILE_COLUMNS);
             const uint8_t *flag = &field->changed[tile];
-            if (everything || *flag || changed_beside(flag - stride) || changed_beside(flag) ||
-                changed_beside(flag + stride)) {
+            if (everything || *flag || lies_across_fold(field, west, south) ||
+                changed_beside(flag - stride) || changed_beside(flag) || changed_beside(flag + stride)) {
                 field->awake[count++] = (uint32_t)tile;
             }
         }
@@ -108,6 +170,7 @@ static void assess_tiles(void *context, size_t first, size_t end, int thread) {
 
 static void assess_awake(clv_tiled_field *field) {
     for_awake(field, assess_tiles);
+    mirror_border(field, true);
     field->at_rest = !memchr(field->steep, true, field->tile_count);
 }
 
@@ -127,9 +190,11 @@ static void move_awake(clv_tiled_field *field) {
     int32_t *old = field->heights;
     field->heights = field->next;
     field->next = old;
+    mirror_border(field, false);
 }
 
 void clv_tiled_field_wake(clv_tiled_field *field) {
+    field->folded = is_symmetric(field);
     list_awake(field, true);
     assess_awake(field);
 }
@@ -138,6 +203,9 @@ void clv_tiled_field_sweep(clv_tiled_field *field) {
     move_awake(field);
     list_awake(field, false);
     assess_awake(field);
+    if (field->at_rest) {
+        clv_tiled_field_unfold(field);
+    }
 }
 
 int64_t clv_tiled_field_total(const clv_tiled_field *field) {
@@ -150,7 +218,21 @@ int64_t clv_tiled_field_total(const clv_tiled_field *field) {
     return total;
 }
 
+/* The image of the western edge, since an odd number of cells leaves a spare column in the east. */
+static bool octant_touches_edge(const clv_tiled_field *field) {
+    int axis = field->cells / 2;
+    for (int row = axis; row < 2 * axis; row++) {
+        if (*clv_tiled_field_cell(field, 2 * axis - 1, row)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool clv_tiled_field_touches_edge(const clv_tiled_field *field) {
+    if (field->folded) {
+        return octant_touches_edge(field);
+    }
     int last = field->cells - 1;
     for (int i = 0; i <= last; i++) {
         if (*clv_tiled_field_cell(field, i, 0) || *clv_tiled_field_cell(field, i, last) ||

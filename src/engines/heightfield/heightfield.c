@@ -136,6 +136,7 @@ static bool advance(void *engine, size_t steps, clv_error *error) {
             return false;
         }
     }
+    clv_tiled_field_unfold(&ca->slump.field);
     return true;
 }
 

@@ -85,7 +85,8 @@ static void lay_column(clv_slump *slump, double radius, double height) {
     double radius_in_cells = radius / slump->cell;
     for (int row = 0; row < field->cells; row++) {
         for (int column = 0; column < field->cells; column++) {
-            double share = covered_share(column - axis, row - axis, radius_in_cells);
+            clv_octant_cell image = clv_fold_to_octant(column - axis, row - axis);
+            double share = covered_share(image.east, image.north, radius_in_cells);
             *clv_tiled_field_cell(field, column, row) = (int32_t)lround(share * CLV_FIELD_TOP);
         }
     }
