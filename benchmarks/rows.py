@@ -9,6 +9,7 @@ from pathlib import Path
 from cores import CORE_ROWS
 from peer import PEERS, peer_seconds
 from programs import BIN, COLLAPSE, Run, colluvia, output_of, peak_bytes_of, read_rows
+from release import RELEASE_ROWS
 from sample import Row, Sample
 from studies import sixteen_cases
 from wet_soil import WET_ROWS
@@ -38,6 +39,15 @@ def against_liggghts(run: Run, baseline: float) -> Sample:
 def spheres() -> Sample:
     baseline = peer_seconds("lammps", 11200)
     return against_liggghts(colluvia(SPHERES, "dem"), baseline)
+
+
+def overhead() -> Sample:
+    start = time.perf_counter()
+    run = colluvia(SPHERES, "dem")
+    seconds = time.perf_counter() - start
+    sample = against_liggghts(run, run["solve_s"])
+    sample.work = seconds
+    return sample
 
 
 def dense() -> Sample:
@@ -125,7 +135,7 @@ def million() -> Sample:
     bytes_each = large.peak_bytes / large["grains"]
     same_fall = abs(large["com_height_m"] / small["com_height_m"] - 1) < 1e-3
     return Sample(microseconds_each(large, large["grains"]), microseconds_each(small, small["grains"]),
-                  same_fall and bytes_each < 800, f"{bytes_each:.0f} bytes a grain, of 800", "µs")
+                  same_fall and bytes_each <= 700, f"{bytes_each:.0f} bytes a grain, of 700", "µs")
 
 
 def standing_spheres(size: str) -> Run:
@@ -197,13 +207,15 @@ def sweep(threads: int, ranks: int) -> Sample:
 
 
 ROWS = {
-    "spheres": Row("20,000 spheres against LAMMPS", spheres, speed_up=5),
-    "dense": Row("The same, held in the cylinder", dense, speed_up=5),
-    "clumps": Row("532 clumps against LAMMPS", clumps, speed_up=10),
+    "spheres": Row("20,000 spheres against LAMMPS", spheres, speed_up=8),
+    "dense": Row("The same, held in the cylinder", dense, speed_up=6),
+    "clumps": Row("532 clumps against LAMMPS", clumps, speed_up=15),
     "hulls": Row("DEM hulls of 128 vertices against LAMMPS clumps",
-                 partial(surfaces, "hull", "grains.hull_vertices=128"), cost=1, on_scans=True),
+                 partial(surfaces, "hull", "grains.hull_vertices=128"), cost=0.6, on_scans=True),
     "meshes": Row("DEM meshes of 250 triangles against LAMMPS clumps",
                   partial(surfaces, "mesh", "grains.triangles=250"), cost=1, on_scans=True),
+    "overhead": Row("The whole command on the spheres against its solver", overhead, cost=1.15),
+    **RELEASE_ROWS,
     "threads": Row("DEM, two threads against one", two_threads, speed_up=1.7),
     "ranks": Row("DEM, two threads against two LAMMPS ranks", two_ranks, speed_up=5),
     "bullet": Row("Bullet against its stock solver", bullet, speed_up=3, on_scans=True),
