@@ -2,21 +2,27 @@
 
 #include <stdint.h>
 
-void clv_append_base64(clv_text *text, const void *data, size_t size) {
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/=";
-    const unsigned char *bytes = data;
-    char batch[1024];
-    size_t used = 0;
-    for (size_t at = 0; at < size; at += 3) {
-        size_t left = size - at;
-        uint32_t group = (uint32_t)bytes[at] << 16 | (left > 1 ? (uint32_t)bytes[at + 1] << 8 : 0) |
-                         (left > 2 ? bytes[at + 2] : 0U);
-        for (size_t k = 0; k < 4; k++) {
-            batch[used++] = digits[k <= left ? group >> (18 - 6 * k) & 63 : 64];
-        }
-        if (used == sizeof batch || left <= 3) {
-            clv_text_append(text, batch, used);
-            used = 0;
-        }
+static void put_group(char *at, uint32_t first, uint32_t second, uint32_t third) {
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    const uint32_t group = first << 16 | second << 8 | third;
+    for (int k = 0; k < 4; k++) {
+        at[k] = digits[group >> (18 - 6 * k) & 63];
     }
+}
+
+void clv_append_base64(clv_text *text, const void *data, size_t size) {
+    const unsigned char *bytes = data;
+    char *at = size > 0 ? clv_text_room(text, (size + 2) / 3 * 4) : NULL;
+    if (!at) {
+        return;
+    }
+    for (; size >= 3; size -= 3, bytes += 3, at += 4) {
+        put_group(at, bytes[0], bytes[1], bytes[2]);
+    }
+    if (size > 0) {
+        put_group(at, bytes[0], size > 1 ? bytes[1] : 0, 0);
+        memset(at + size + 1, '=', 3 - size);
+        at += 4;
+    }
+    clv_text_end_at(text, at);
 }

@@ -113,7 +113,21 @@ bool clv_decode_bytes(const char *bytes, size_t size, clv_text *text, clv_error 
     return true;
 }
 
+/* Printable ASCII and line feeds, as in the files that Colluvia writes, decode to themselves. */
+static bool is_plain(const clv_text *text) {
+    const unsigned char *bytes = (const unsigned char *)text->bytes;
+    unsigned char others = 0;
+    for (size_t i = 0; i < text->length; i++) {
+        others |= ((unsigned char)(bytes[i] - ' ') > '~' - ' ') & (bytes[i] != '\n');
+    }
+    /* UTF-7 alone has a mark in ASCII. */
+    return text->length > 0 && !others && !clv_has_wide_mark(text->bytes, text->length);
+}
+
 bool clv_decode_text(clv_text *text, clv_error *error) {
+    if (is_plain(text)) {
+        return true;
+    }
     clv_text saved = *text;
     *text = (clv_text){0};
     bool ok = clv_decode_bytes(clv_text_string(&saved), saved.length, text, error);

@@ -2,14 +2,8 @@
 
 #include <string.h>
 
-#include "base/hash.h"
-
 clv_random clv_random_stream(uint64_t seed, const char *purpose, uint64_t index) {
     return (clv_random){.key = clv_hash_word(clv_hash_bytes(seed, purpose, strlen(purpose)), index)};
-}
-
-uint64_t clv_random_bits(clv_random *random) {
-    return clv_hash_word(random->counter++, random->key);
 }
 
 uint64_t clv_random_below(clv_random *random, uint64_t limit) {
@@ -17,7 +11,7 @@ uint64_t clv_random_below(clv_random *random, uint64_t limit) {
 }
 
 double clv_random_between(clv_random *random, double low, double high) {
-    return low + (high - low) * (double)(clv_random_bits(random) >> 11) * 0x1p-53;
+    return low + (high - low) * clv_random_share(random);
 }
 
 /* Box and Muller's transform. */

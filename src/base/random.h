@@ -3,6 +3,7 @@
 
 #include <stdint.h>
 
+#include "base/hash.h"
 #include "base/vector.h"
 
 typedef struct clv_random {
@@ -13,7 +14,15 @@ typedef struct clv_random {
 /* `purpose` and `index` keep streams apart, so that more draws for one use do not shift another. */
 clv_random clv_random_stream(uint64_t seed, const char *purpose, uint64_t index);
 
-uint64_t clv_random_bits(clv_random *random);
+static inline uint64_t clv_random_bits(clv_random *random) {
+    return clv_hash_word(random->counter++, random->key);
+}
+
+/* From 0 to under 1. */
+static inline double clv_random_share(clv_random *random) {
+    return (double)(clv_random_bits(random) >> 11) * 0x1p-53;
+}
+
 uint64_t clv_random_below(clv_random *random, uint64_t limit);
 double clv_random_between(clv_random *random, double low, double high);
 double clv_random_normal(clv_random *random);

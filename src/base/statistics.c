@@ -69,3 +69,28 @@ static int ascending(const void *first, const void *second) {
 void clv_sort_numbers(double *numbers, size_t count) {
     qsort(numbers, count, sizeof *numbers, ascending);
 }
+
+/* Hoare's selection. */
+double clv_select_number(double *numbers, size_t count, size_t rank) {
+    const long wanted = (long)rank;
+    for (long low = 0, high = (long)count - 1; low < high;) {
+        const double pivot = numbers[wanted];
+        long left = low, right = high;
+        while (left <= right) {
+            while (numbers[left] < pivot) {
+                left++;
+            }
+            while (numbers[right] > pivot) {
+                right--;
+            }
+            if (left <= right) {
+                const double held = numbers[left];
+                numbers[left++] = numbers[right];
+                numbers[right--] = held;
+            }
+        }
+        low = right < wanted ? left : low;
+        high = left > wanted ? right : high;
+    }
+    return numbers[rank];
+}

@@ -28,3 +28,6 @@ double clv_student_t95(double degrees_of_freedom);
 
 /* Ascending. None may be NaN. */
 void clv_sort_numbers(double *numbers, size_t count);
+
+/* The number that sorting would put at `rank`. It reorders them. */
+double clv_select_number(double *numbers, size_t count, size_t rank);

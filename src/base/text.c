@@ -15,34 +15,16 @@ bool clv_ends_with(const char *string, const char *ending) {
     return length >= ending_length && strcmp(string + length - ending_length, ending) == 0;
 }
 
-static bool make_room(clv_text *text, size_t more) {
+char *clv_text_grow(clv_text *text, size_t more) {
     clv_error error;
     if (!CLV_RESERVE(text->bytes, text->capacity, text->length + more + 1, &error)) {
         text->incomplete = true;
     }
-    return !text->incomplete;
-}
-
-void clv_text_append(clv_text *text, const void *bytes, size_t length) {
-    if (length > 0 && make_room(text, length)) {
-        memcpy(text->bytes + text->length, bytes, length);
-        text->length += length;
-        text->bytes[text->length] = '\0';
+    if (text->incomplete) {
+        return NULL;
     }
-}
-
-void clv_text_printf(clv_text *text, const char *format, ...) {
-    char *piece = NULL;
-    va_list arguments;
-    va_start(arguments, format);
-    int length = vasprintf(&piece, format, arguments);
-    va_end(arguments);
-    if (length < 0) {
-        text->incomplete = true;
-        return;
-    }
-    clv_text_append(text, piece, (size_t)length);
-    free(piece);
+    text->bytes[text->length] = '\0';
+    return text->bytes + text->length;
 }
 
 const char *clv_text_string(const clv_text *text) {

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <stddef.h>
+#include <string.h>
 
 #include "base/error.h"
 
@@ -16,7 +17,29 @@ typedef struct clv_text {
     bool incomplete;
 } clv_text;
 
-void clv_text_append(clv_text *text, const void *bytes, size_t length);
+/* The slow half of clv_text_room. */
+char *clv_text_grow(clv_text *text, size_t more);
+
+/* Where up to `more` bytes may be written, or NULL. clv_text_end_at then takes them into the text. */
+static inline char *clv_text_room(clv_text *text, size_t more) {
+    return text->length + more < text->capacity && !text->incomplete ? text->bytes + text->length
+                                                                     : clv_text_grow(text, more);
+}
+
+static inline void clv_text_end_at(clv_text *text, char *end) {
+    text->length = (size_t)(end - text->bytes);
+    *end = '\0';
+}
+
+static inline void clv_text_append(clv_text *text, const void *bytes, size_t length) {
+    char *at = length > 0 ? clv_text_room(text, length) : NULL;
+    if (at) {
+        memcpy(at, bytes, length);
+        clv_text_end_at(text, at + length);
+    }
+}
+
+/* No argument may point into the text. */
 void clv_text_printf(clv_text *text, const char *format, ...) CLV_PRINTF(2);
 const char *clv_text_string(const clv_text *text);
 bool clv_text_check(const clv_text *text, clv_error *error);

@@ -26,6 +26,15 @@ static inline double clv_degrees(double radians) {
     return radians * 180 / M_PI;
 }
 
+/* One instruction each, where fmin and fmax are calls. If either number is NaN they give `b`. */
+static inline double clv_smaller(double a, double b) {
+    return a < b ? a : b;
+}
+
+static inline double clv_larger(double a, double b) {
+    return a > b ? a : b;
+}
+
 static inline clv_vec3 clv_add(clv_vec3 a, clv_vec3 b) {
     return (clv_vec3){a.x + b.x, a.y + b.y, a.z + b.z};
 }

@@ -5,6 +5,7 @@
  * agree with the header. */
 #include "io/ascii_grid.h"
 
+#include "base/decimal.h"
 #include "base/decode.h"
 #include "base/file.h"
 #include "shape/import/words.h"
@@ -48,7 +49,7 @@ static key key_of(clv_bytes word) {
 }
 
 static bool is_nan(clv_bytes word) {
-    return clv_word_is(word, "nan") || clv_word_is(word, "-nan");
+    return word.size == 3 ? clv_word_is(word, "nan") : word.size == 4 && clv_word_is(word, "-nan");
 }
 
 static bool read_value(clv_words *words, clv_bytes word, double *value, clv_error *error) {
@@ -261,11 +262,16 @@ void clv_write_ascii_grid(const clv_grid *grid, clv_text *text) {
     clv_text_printf(
         text, "ncols %zu\nnrows %zu\nxllcorner %.15g\nyllcorner %.15g\ncellsize %.15g\nNODATA_value %.9g\n",
         grid->columns, grid->rows, grid->west, grid->south, grid->cell, mark);
-    for (size_t row = grid->rows; row-- > 0;) {
+    for (size_t row = grid->rows; grid->columns > 0 && row-- > 0;) {
+        char *at = clv_text_room(text, grid->columns * (CLV_DECIMAL_ROOM + 1));
+        if (!at) {
+            return;
+        }
         for (size_t column = 0; column < grid->columns; column++) {
             double height = grid->heights[row * grid->columns + column];
-            clv_text_printf(text, "%.9g%c", isfinite(height) ? height : mark,
-                            column + 1 < grid->columns ? ' ' : '\n');
+            at = clv_put_significant(at, isfinite(height) ? height : mark, 9);
+            *at++ = column + 1 < grid->columns ? ' ' : '\n';
         }
+        clv_text_end_at(text, at);
     }
 }

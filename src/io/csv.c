@@ -2,25 +2,28 @@
 
 #include <math.h>
 
-static void write_number(double number, int digits, clv_text *csv) {
-    if (isfinite(number)) {
-        clv_text_printf(csv, "%.*g", digits, number);
+#include "base/decimal.h"
+
+static void write_cell(bool follows_comma, double number, int digits, clv_text *csv) {
+    char *at = clv_text_room(csv, 1 + CLV_DECIMAL_ROOM);
+    if (at) {
+        *at = ',';
+        at += follows_comma;
+        clv_text_end_at(csv, isfinite(number) ? clv_put_significant(at, number, digits) : at);
     }
 }
 
 void clv_write_csv_numbers(const double *numbers, size_t count, clv_text *csv) {
     for (size_t i = 0; i < count; i++) {
-        clv_text_append(csv, ",", i > 0);
-        write_number(numbers[i], 9, csv);
+        write_cell(i > 0, numbers[i], 9, csv);
     }
 }
 
 void clv_end_csv_row(const double *numbers, size_t count, clv_text *csv) {
     clv_write_csv_numbers(numbers, count, csv);
-    clv_text_printf(csv, "\n");
+    clv_text_append(csv, "\n", 1);
 }
 
 void clv_add_csv_cell(double number, int digits, clv_text *csv) {
-    clv_text_printf(csv, ",");
-    write_number(number, digits, csv);
+    write_cell(true, number, digits, csv);
 }

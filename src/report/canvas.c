@@ -28,16 +28,24 @@ static unsigned char tone_of(clv_vec3 normal, double lightness) {
 }
 
 static span pixels_between(double low, double high, int count) {
-    return (span){(int)ceil(fmin(fmax(0, low), count)), (int)floor(fmax(fmin(count - 1, high), -1))};
+    low = clv_smaller(clv_larger(low, 0), count);
+    high = clv_larger(clv_smaller(high, count - 1), -1);
+    return (span){(int)low + ((int)low < low), (int)high - ((int)high > high)};
 }
 
 static double twice_the_area(clv_vec3 a, clv_vec3 b, clv_vec3 c) {
     return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
 }
 
-static void plot(clv_canvas *canvas, int column, int row, double depth, unsigned char tone) {
+/* NULL where what is drawn there already hides that depth. */
+static clv_pixel *pixel_in_view(const clv_canvas *canvas, int column, int row, double depth) {
     clv_pixel *pixel = &canvas->pixels[row * canvas->width + column];
-    if (pixel->tone == CLV_PAPER || depth > pixel->depth) {
+    return pixel->tone == CLV_PAPER || depth > pixel->depth ? pixel : NULL;
+}
+
+static void plot(clv_canvas *canvas, int column, int row, double depth, unsigned char tone) {
+    clv_pixel *pixel = pixel_in_view(canvas, column, row, depth);
+    if (pixel) {
         *pixel = (clv_pixel){(float)depth, canvas->body, tone};
     }
 }
@@ -48,9 +56,13 @@ static void draw_triangle(clv_canvas *canvas, clv_vec3 a, clv_vec3 b, clv_vec3 c
         return;
     }
     const double seam = -1e-9;
+    const clv_vec3 low = clv_lesser(a, clv_lesser(b, c)), high = clv_greater(a, clv_greater(b, c));
+    span columns = pixels_between(low.x, high.x, canvas->width);
+    span rows = pixels_between(low.y, high.y, canvas->height);
+    if (columns.first > columns.last || rows.first > rows.last) {
+        return;
+    }
     unsigned char tone = tone_of(clv_normalise(clv_cross(clv_sub(b, a), clv_sub(c, a))), lightness);
-    span columns = pixels_between(fmin(a.x, fmin(b.x, c.x)), fmax(a.x, fmax(b.x, c.x)), canvas->width);
-    span rows = pixels_between(fmin(a.y, fmin(b.y, c.y)), fmax(a.y, fmax(b.y, c.y)), canvas->height);
     for (int row = rows.first; row <= rows.last; row++) {
         for (int column = columns.first; column <= columns.last; column++) {
             clv_vec3 pixel = {column, row, 0};
@@ -68,6 +80,9 @@ static void draw_sphere(clv_canvas *canvas, clv_vec3 centre, double radius) {
     span rows = pixels_between(centre.y - radius, centre.y + radius, canvas->height);
     for (int row = rows.first; row <= rows.last; row++) {
         for (int column = columns.first; column <= columns.last; column++) {
+            if (!pixel_in_view(canvas, column, row, centre.z + radius)) {
+                continue;
+            }
             clv_vec3 normal = {(column - centre.x) / radius, (row - centre.y) / radius, 0};
             double rest = 1 - clv_dot(normal, normal);
             if (rest > 0) {

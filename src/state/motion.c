@@ -18,7 +18,7 @@ void clv_motion_add(clv_motion *sums, const clv_grain *grain, const clv_shape *s
     sums->com_x += grain->mass * grain->position.x;
     sums->com_y += grain->mass * grain->position.y;
     sums->com_height += grain->mass * grain->position.z;
-    sums->top = sums->mass > grain->mass ? fmax(sums->top, grain->position.z) : grain->position.z;
+    sums->top = sums->mass > grain->mass ? clv_larger(grain->position.z, sums->top) : grain->position.z;
     sums->kinetic_j += grain->mass * clv_dot(grain->velocity, grain->velocity) / 2;
     sums->rotational_j += spin_energy(grain, shape);
     if (shape->sphere_count == 1) {

@@ -84,7 +84,8 @@ static void put(clv_text *bytes, uint32_t value, int size) {
 
 /* A share from 0 to 1 as a whole number from 0 to `most`. NaN gives 0. */
 static uint32_t level_of(double share, uint32_t most) {
-    return (uint32_t)lround(most * fmin(fmax(share, 0), 1));
+    const double level = most * clv_smaller(clv_larger(share, 0), 1);
+    return (uint32_t)level + (level - (uint32_t)level >= 0.5);
 }
 
 /* Appends "name":"..." and frees the bytes. */

@@ -31,12 +31,13 @@ static bool include_grains(const clv_replay *replay, const clv_replay_frame *fra
                 reach = fmax(reach, grain->size * replay->shapes[grain->shape].reach);
             }
         }
-        clv_sort_numbers(places, count);
         if (count > 0) {
             size_t strays = (size_t)(STRAY_SHARE * (double)count);
-            double margin = STRAY_MARGIN * (places[count - 1 - strays] - places[strays]);
-            low[axis] = (float)fmax(places[0], places[strays] - margin);
-            high[axis] = (float)fmin(places[count - 1], places[count - 1 - strays] + margin);
+            double first = clv_select_number(places, count, strays);
+            double last = clv_select_number(places, count, count - 1 - strays);
+            double margin = STRAY_MARGIN * (last - first);
+            low[axis] = (float)fmax(clv_select_number(places, count, 0), first - margin);
+            high[axis] = (float)fmin(clv_select_number(places, count, count - 1), last + margin);
         }
     }
     if (count > 0) {

@@ -44,11 +44,11 @@ static double extreme(const clv_grain *grain, const clv_shape *shapes, clv_vec3 
     clv_vec3 turned = clv_rotate_back(grain->orientation, direction);
     double most = 0;
     for (size_t i = 0; i < shape->sphere_count; i++) {
-        most = fmax(most, measure(shape->spheres[i].centre, turned) + shape->spheres[i].radius);
+        most = clv_larger(measure(shape->spheres[i].centre, turned) + shape->spheres[i].radius, most);
     }
     for (const clv_mesh *mesh = shape->meshes; mesh && mesh < shape->meshes + shape->mesh_count; mesh++) {
         for (size_t i = 0; i < mesh->vertex_count; i++) {
-            most = fmax(most, measure(mesh->vertices[i], turned));
+            most = clv_larger(measure(mesh->vertices[i], turned), most);
         }
     }
     return most * grain->size;
@@ -66,9 +66,9 @@ static void bound_cell(const plane *planes, double x, double y, footprint_cell *
     for (const plane *next = planes; next < planes + PLANES && cell->bottom <= cell->top; next++) {
         double z = (next->distance - next->normal.x * x - next->normal.y * y) / next->normal.z;
         if (next->normal.z > 0) {
-            cell->top = fmin(cell->top, z);
+            cell->top = clv_smaller(z, cell->top);
         } else {
-            cell->bottom = fmax(cell->bottom, z);
+            cell->bottom = clv_larger(z, cell->bottom);
         }
     }
 }
@@ -125,7 +125,7 @@ static double clear_height(const stack *pile, place centre, double enough) {
     double z = pile->level;
     for (size_t i = 0; i < pile->footprint.count && z < enough; i++) {
         const footprint_cell *cell = &pile->footprint.cells[i];
-        z = fmax(z, *top_under(pile, centre, cell) - cell->bottom);
+        z = clv_larger(*top_under(pile, centre, cell) - cell->bottom, z);
     }
     return z;
 }

@@ -172,7 +172,7 @@ static int take_sign(const char **at, const char *end) {
 
 /* Up to 15 digits and the powers of ten up to 22 are exact in a double, so one operation gives the correctly
  * rounded number (Clinger 1990). That covers what most programs write, several times as fast as strtod. */
-static bool read_short_decimal(clv_bytes word, double *number) {
+static bool read_short_decimal(clv_bytes word, double *number, bool *has_point) {
     static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
                                     1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
     const char *at = word.start;
@@ -180,7 +180,8 @@ static bool read_short_decimal(clv_bytes word, double *number) {
     uint64_t digits = 0;
     int sign = take_sign(&at, end);
     int whole_count = take_digits(&at, end, &digits);
-    if (whole_count == 0 || at == end || *at++ != '.') {
+    *has_point = at < end;
+    if (whole_count == 0 || (*has_point && *at++ != '.')) {
         return false;
     }
     int decimal_count = take_digits(&at, end, &digits);
@@ -203,8 +204,10 @@ static bool read_short_decimal(clv_bytes word, double *number) {
 }
 
 bool clv_word_to_coordinate(clv_words *words, clv_bytes word, double *coordinate, clv_error *error) {
-    if (read_short_decimal(word, coordinate)) {
-        words->seen_point = true;
+    bool has_point = false;
+    if (read_short_decimal(word, coordinate, &has_point)) {
+        words->seen_point |= has_point;
+        words->seen_whole |= !has_point;
         return true;
     }
     char number[128];
