@@ -74,6 +74,12 @@ bool clv_read_file(const char *path, size_t limit, clv_text *contents, clv_error
     return bytes != NULL;
 }
 
+void clv_drop_kept_contents(clv_kept_files *files) {
+    for (size_t i = 0; i < files->count; i++) {
+        clv_text_free(&files->items[i].contents);
+    }
+}
+
 bool clv_archive_kept_files(clv_archive *archive, clv_kept_files *files) {
     clv_archive_chunk(archive, "files", 1);
     clv_archive_string(archive, "folder", &files->folder);

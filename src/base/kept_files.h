@@ -32,5 +32,8 @@ clv_path clv_absolute_path(const char *path);
 /* Sets the folder, unless it is set. */
 bool clv_anchor_files(clv_kept_files *files, clv_error *error);
 
+/* Keeps only their paths, for work that has been stored and reads no more. */
+void clv_drop_kept_contents(clv_kept_files *files);
+
 bool clv_archive_kept_files(clv_archive *archive, clv_kept_files *files);
 void clv_kept_files_free(clv_kept_files *files);

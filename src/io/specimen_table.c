@@ -97,7 +97,7 @@ static bool read_own_size(const clv_table *table, size_t row, int column, double
 }
 
 static bool read_size(const clv_table *table, size_t row, int column, const clv_model *model,
-                      clv_grain *grain, clv_error *error) {
+                      clv_given_grain *grain, clv_error *error) {
     const clv_source *source = &model->sources[0];
     if (column != CLV_NO_COLUMN) {
         return read_own_size(table, row, column, &grain->size, error);
@@ -109,7 +109,7 @@ static bool read_size(const clv_table *table, size_t row, int column, const clv_
 }
 
 static bool read_pose(const clv_table *table, size_t row, const specimen_columns *columns,
-                      const clv_model *model, clv_grain *grain, clv_error *error) {
+                      const clv_model *model, clv_given_grain *grain, clv_error *error) {
     clv_quat turn;
     if (!find_shape(table, row, columns->pose[SHAPE], model, &grain->shape, error) ||
         !clv_read_point(table, row, columns->sphere.centre, "m", &grain->position, error) ||
@@ -127,13 +127,14 @@ static bool read_pose(const clv_table *table, size_t row, const specimen_columns
     return true;
 }
 
-static bool read_ball(const clv_table *table, size_t row, const specimen_columns *columns, clv_grain *grain,
-                      clv_error *error) {
+static bool read_ball(const clv_table *table, size_t row, const specimen_columns *columns,
+                      clv_given_grain *grain, clv_error *error) {
     clv_sphere sphere;
     if (!clv_read_sphere(table, row, &columns->sphere, "m", &sphere, error)) {
         return false;
     }
-    *grain = (clv_grain){.size = 2 * sphere.radius, .position = sphere.centre, .orientation = CLV_NO_TURN};
+    *grain =
+        (clv_given_grain){.size = 2 * sphere.radius, .position = sphere.centre, .orientation = CLV_NO_TURN};
     return true;
 }
 
@@ -153,7 +154,7 @@ static bool find_columns(const clv_table *table, specimen_columns *columns, clv_
            clv_table_require(table, pose_names, POSE_COLUMN_COUNT, columns->pose, error);
 }
 
-bool clv_read_grain_table(const clv_table *table, const clv_model *model, clv_grain **grains,
+bool clv_read_grain_table(const clv_table *table, const clv_model *model, clv_given_grain **grains,
                           clv_error *error) {
     specimen_columns columns = {0};
     bool spheres = clv_specimen_is_spheres(table);
@@ -163,14 +164,13 @@ bool clv_read_grain_table(const clv_table *table, const clv_model *model, clv_gr
     if (table->row_count > CLV_GRAINS_MAX) {
         return clv_refuse_row(table, CLV_GRAINS_MAX, error, "the limit is %d grains", CLV_GRAINS_MAX);
     }
-    *grains = clv_allocate(table->row_count, sizeof(clv_grain), error);
+    *grains = clv_allocate(table->row_count, sizeof(clv_given_grain), error);
     for (size_t row = 0; *grains && row < table->row_count; row++) {
-        clv_grain *grain = *grains + row;
+        clv_given_grain *grain = *grains + row;
         if (spheres ? !read_ball(table, row, &columns, grain, error)
                     : !read_pose(table, row, &columns, model, grain, error)) {
             return false;
         }
-        grain->id = row;
         grain->material = CLV_FIRST_GRAIN_MATERIAL;
         grain->mass = model->materials[grain->material].density * clv_grain_volume(grain->size);
     }
@@ -184,7 +184,7 @@ static bool check_above_floor(const clv_table *table, size_t row, clv_vec3 centr
 
 /* The centre of a clump is known only with its shape. */
 static bool check_row(const clv_table *table, size_t row, const specimen_columns *columns, clv_error *error) {
-    clv_grain grain;
+    clv_given_grain grain;
     if (clv_specimen_is_spheres(table)) {
         return read_ball(table, row, columns, &grain, error) &&
                check_above_floor(table, row, grain.position, error);

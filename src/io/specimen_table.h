@@ -12,7 +12,7 @@ bool clv_specimen_is_spheres(const clv_table *table);
 bool clv_check_given_places(const clv_arrays *arrays, clv_error *error);
 
 /* A grain for each row. Free them also after a failure. */
-bool clv_read_grain_table(const clv_table *table, const clv_model *model, clv_grain **grains,
+bool clv_read_grain_table(const clv_table *table, const clv_model *model, clv_given_grain **grains,
                           clv_error *error);
 
 /* Sets the model's specimen. Its sources and materials must be in place. */

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 static void free_stage(clv_stage *stage) {
-    if (clv_stage_does(stage, CLV_ADD_GRAINS)) {
-        free((void *)stage->action.grains.items);
+    if (!stage->given.borrowed) {
+        free((void *)stage->given.items);
     }
     if (clv_stage_does(stage, CLV_ADD_WALL) && stage->action.wall.mesh) {
         clv_mesh *mesh = (clv_mesh *)stage->action.wall.mesh;

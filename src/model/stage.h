@@ -49,6 +49,38 @@ static inline bool clv_cut_to_period(clv_patch *patch, clv_vec3 period) {
     return too_long || too_wide;
 }
 
+/* What a table or a set says of a grain. The model keeps these, in half the memory of whole grains. */
+typedef struct clv_given_grain {
+    uint32_t shape, material;
+    double size, mass;
+    clv_vec3 position;
+    clv_quat orientation;
+} clv_given_grain;
+
+/* The grains of a stage that does CLV_ADD_GRAINS. The run makes that action's own from them. */
+typedef struct clv_given_grains {
+    const clv_given_grain *items;
+    size_t count;
+    bool borrowed; /* from the model's specimen */
+    uint64_t first_id;
+    bool fixed;
+    clv_vec3 shift, velocity;
+} clv_given_grains;
+
+static inline clv_grain clv_given_grain_at(const clv_given_grains *grains, size_t index) {
+    const clv_given_grain *given = &grains->items[index];
+    return (clv_grain){.id = grains->first_id + index,
+                       .shape = given->shape,
+                       .material = given->material,
+                       .fixed = grains->fixed,
+                       .size = given->size,
+                       .mass = given->mass,
+                       .position = clv_length(grains->shift) > 0 ? clv_add(given->position, grains->shift)
+                                                                 : given->position,
+                       .orientation = given->orientation,
+                       .velocity = grains->velocity};
+}
+
 /* The grains that a stage takes from the population, and where they go. */
 typedef struct clv_supply {
     size_t first, count;
@@ -100,6 +132,7 @@ typedef struct clv_stage {
     size_t wall; /* the name of the action's wall, in the network's list */
     bool holds;  /* a grain outside this tube is lost, until it moves */
     bool is_side_wall;
+    clv_given_grains given;
     clv_supply supply;
     clv_wait wait;
     clv_tilt tilt;

@@ -2,11 +2,9 @@
 
 #include <string.h>
 
-static void include_sizes(clv_world *world, const clv_grain *grains, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        world->size_min = fmin(world->size_min, grains[i].size);
-        world->size_max = fmax(world->size_max, grains[i].size);
-    }
+static void include_size(clv_world *world, double size) {
+    world->size_min = fmin(world->size_min, size);
+    world->size_max = fmax(world->size_max, size);
 }
 
 /* Where no grain is drawn, the mean size is that of the free grains that have their places. */
@@ -14,21 +12,20 @@ static void describe_sizes(const clv_model *model, const clv_population *populat
     const clv_network *network = &model->network;
     double sum = 0, count = 0;
     world->size_min = INFINITY;
-    include_sizes(world, population->grains, population->count);
+    for (size_t i = 0; i < population->count; i++) {
+        include_size(world, population->grains[i].size);
+    }
     for (const clv_stage *stage = network->stages; stage < network->stages + network->stage_count; stage++) {
-        if (clv_stage_does(stage, CLV_ADD_GRAINS)) {
-            const clv_grain *grains = stage->action.grains.items;
-            include_sizes(world, grains, stage->action.grains.count);
-            for (size_t i = 0; i < stage->action.grains.count && !grains[i].fixed; i++) {
-                sum += grains[i].size;
-                count++;
-            }
+        for (size_t i = 0; i < stage->given.count; i++) {
+            include_size(world, stage->given.items[i].size);
+            sum += stage->given.fixed ? 0 : stage->given.items[i].size;
+            count += !stage->given.fixed;
         }
     }
-    const clv_grain mean = {.size = clv_model_moment(model, 1)};
-    world->size_mean = network->drawn_count > 0 ? mean.size : sum / count;
+    const double mean = clv_model_moment(model, 1);
+    world->size_mean = network->drawn_count > 0 ? mean : sum / count;
     if (network->drawn_count > 0 || clv_network_last(network, CLV_STAGE_ROUGHEN)) {
-        include_sizes(world, &mean, 1);
+        include_size(world, mean);
     }
 }
 

@@ -159,6 +159,7 @@ static bool compare(work *job, clv_results **results, clv_error *error) {
         !check_folder(job, error) || !clv_request_commit(request, NULL, error)) {
         return false;
     }
+    clv_drop_kept_contents(&request->inputs.files);
     add_observed(job);
     clv_text_printf(&job->comparison.command, "%s", clv_text_string(&request->command));
     size_t told = 0;

@@ -98,7 +98,8 @@ TEST(a_pose_places_the_clump_tables_own_frame) {
     scratch_file("clumps.csv", TWO_BALLS);
     scratch_file("poses.csv", "shape,x,y,z,qw,qx,qy,qz\npair,0,0,1,0.7071068,0,0,0.7071068\n");
     clv_model *model = model_of("grains.source: clumps.csv\nspecimen.file: poses.csv");
-    const clv_grain *grain = model->specimen;
+    const clv_grain first = clv_given_grain_at(&(clv_given_grains){.items = model->specimen}, 0),
+                    *grain = &first;
     assert_relative(grain->mass, 2650 * 2 * M_PI / 6 * pow(0.02, 3), 1e-3);
     assert_below(
         clv_distance(clv_grain_point(grain, model->scans.scans[0].spheres[0].centre), (clv_vec3){0, 0.1, 1}),
@@ -185,7 +186,6 @@ TEST(a_number_that_names_one_mesh_and_counts_to_another_is_refused) {
     clv_model *model = model_of(scenario);
     assert_relative(model->specimen[0].mass, 2650 * 8e-6, 1e-12);
     assert_relative(model->specimen[1].mass, 2650 * 1e-6, 1e-12);
-    assert_int_equal(model->specimen[1].id, 1);
     clv_model_destroy(model);
 }
 

@@ -216,11 +216,11 @@ TEST(spin_is_grow_repeated_and_then_prune) {
               "  - spin: {set: a, segments: 8}\n"
               "  - place: a\n"
               "  - place: b\n");
-    const clv_action *grown = &last_stage(model)->action, *spun = &last_stage(model)[-1].action;
-    assert_int_equal(spun->grains.count, 1 + 8 + 8);
-    assert_int_equal(grown->grains.count, spun->grains.count);
-    for (size_t i = 0; i < spun->grains.count; i++) {
-        assert_below(clv_distance(grown->grains.items[i].position, spun->grains.items[i].position), 1e-12);
+    const clv_given_grains *grown = &last_stage(model)->given, *spun = &last_stage(model)[-1].given;
+    assert_int_equal(spun->count, 1 + 8 + 8);
+    assert_int_equal(grown->count, spun->count);
+    for (size_t i = 0; i < spun->count; i++) {
+        assert_below(clv_distance(grown->items[i].position, spun->items[i].position), 1e-12);
     }
     clv_model_destroy(model);
 }

@@ -102,7 +102,7 @@ static bool roughen(clv_simulation_run *run, const clv_stage *stage, clv_error *
 }
 
 /* The overlaps that they are given show in the next step. */
-static bool add_given(clv_simulation_run *run, const clv_grain *grains, size_t count, clv_error *error) {
+static bool add_given(clv_simulation_run *run, const clv_given_grains *given, clv_error *error) {
     clv_placing_overlap *placing = &run->state.placing;
     if (!clv_take_sample(run, error)) {
         return false;
@@ -116,7 +116,14 @@ static bool add_given(clv_simulation_run *run, const clv_grain *grains, size_t c
             run->state.now.overlap_max + 2 * fastest * run->engine.dt / run->world->size_min;
     }
     placing->unseen = true;
-    return clv_check_clear_of_images(run, grains, count, error) && add(run, grains, count, error);
+    clv_grain *grains = clv_allocate(given->count, sizeof *grains, error);
+    for (size_t i = 0; grains && i < given->count; i++) {
+        grains[i] = clv_given_grain_at(given, i);
+    }
+    bool ok = grains && clv_check_clear_of_images(run, grains, given->count, error) &&
+              add(run, grains, given->count, error);
+    free(grains);
+    return ok;
 }
 
 bool clv_bring_at_once(clv_simulation_run *run, const clv_stage *stage, clv_error *error) {
@@ -125,7 +132,7 @@ bool clv_bring_at_once(clv_simulation_run *run, const clv_stage *stage, clv_erro
         return !clv_bulk_of(run->spec, stage, &bulk) || clv_apply_action(run, &bulk, error);
     }
     if (stage->kind == CLV_STAGE_ACT) {
-        return add_given(run, stage->action.grains.items, stage->action.grains.count, error);
+        return add_given(run, &stage->given, error);
     }
     return stage->kind == CLV_STAGE_ROUGHEN ? roughen(run, stage, error) : fill(run, stage, error);
 }

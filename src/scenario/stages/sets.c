@@ -142,7 +142,7 @@ static void spin(clv_call *call) {
 }
 
 /* Gives spheres the shape and the material of the scenario's spheres. */
-static void make_spheres(clv_call *call, clv_grain *grains, size_t count) {
+static void make_spheres(clv_call *call, clv_given_grain *grains, size_t count) {
     const clv_model *model = call->in->model;
     size_t source = 0;
     while (source < model->source_count && model->sources[source].kind != CLV_FROM_SPHERES) {
@@ -152,7 +152,7 @@ static void make_spheres(clv_call *call, clv_grain *grains, size_t count) {
         clv_call_fault(call, NULL,
                        "these are spheres, so grains.source, or an item of its mixture, must be `sphere`");
     }
-    for (clv_grain *grain = grains; !call->in->failed && grain < grains + count; grain++) {
+    for (clv_given_grain *grain = grains; !call->in->failed && grain < grains + count; grain++) {
         grain->shape = (uint32_t)model->sources[source].first_scan;
         grain->material = (uint32_t)(CLV_FIRST_GRAIN_MATERIAL + source);
         grain->mass = model->materials[grain->material].density * clv_grain_volume(grain->size);
@@ -168,8 +168,10 @@ static void check_fit_of_column(clv_expander *in, const clv_specimen_extent *col
     }
 }
 
-/* Takes over the grains. `column` is where they are known to stand, or NULL. */
-static void add_placed(clv_call *call, clv_grain *grains, size_t count, const clv_specimen_extent *column) {
+/* Takes over the grains, unless they are the model's specimen. `column` is where they are known to stand, or
+ * NULL. */
+static void add_placed(clv_call *call, clv_given_grain *grains, size_t count,
+                       const clv_specimen_extent *column) {
     clv_expander *in = call->in;
     clv_vec3 shift = clv_vector_or_zero(call, "at", CLV_LENGTH);
     bool fixed = clv_flag_of(call, "fixed");
@@ -179,24 +181,22 @@ static void add_placed(clv_call *call, clv_grain *grains, size_t count, const cl
     }
     clv_text_printf(&call->description, " (%zu grains)", count);
     clv_stage *stage = clv_add_stage(call, CLV_STAGE_ACT);
+    const bool borrowed = grains == in->model->specimen;
     if (!stage) {
-        free(grains);
+        free(borrowed ? NULL : grains);
         return;
     }
-    stage->action = (clv_action){.kind = CLV_ADD_GRAINS, .grains = {grains, count}};
+    stage->action = (clv_action){.kind = CLV_ADD_GRAINS};
+    stage->given = (clv_given_grains){grains, count, borrowed, in->next_id, fixed, shift, velocity};
+    in->next_id += count;
     if (column) {
         stage->supply.height = column->height;
         check_fit_of_column(in, column, shift);
     }
-    for (clv_grain *grain = grains; grain < grains + count; grain++) {
-        grain->id = in->next_id++;
-        grain->fixed = fixed;
-        grain->position = clv_length(shift) > 0 ? clv_add(grain->position, shift) : grain->position;
-        grain->velocity = velocity;
-        clv_grains_reach_up_to(in, fixed    ? 0
-                                   : column ? column->height + 2 * column->foot.z + shift.z
-                                            : grain->position.z);
-        clv_grains_reach_down_to(in, grain->position.z);
+    for (size_t i = 0; i < count; i++) {
+        const double z = clv_given_grain_at(&stage->given, i).position.z;
+        clv_grains_reach_up_to(in, fixed ? 0 : column ? column->height + 2 * column->foot.z + shift.z : z);
+        clv_grains_reach_down_to(in, z);
     }
     in->network->throw_speed = fmax(in->network->throw_speed, clv_length(velocity));
     in->has_grains = in->has_grains || !fixed;
@@ -205,15 +205,16 @@ static void add_placed(clv_call *call, clv_grain *grains, size_t count, const cl
 
 static void place(clv_call *call) {
     clv_particle_set *set = set_of(call, "set", false);
-    clv_grain *grains = set ? clv_allocate(set->particles.count, sizeof *grains, call->in->error) : NULL;
+    clv_given_grain *grains =
+        set ? clv_allocate(set->particles.count, sizeof *grains, call->in->error) : NULL;
     if (!grains) {
         call->in->failed = true;
         return;
     }
     for (size_t i = 0; i < set->particles.count; i++) {
         const clv_sphere *sphere = &set->particles.items[i];
-        grains[i] =
-            (clv_grain){.size = 2 * sphere->radius, .position = sphere->centre, .orientation = CLV_NO_TURN};
+        grains[i] = (clv_given_grain){
+            .size = 2 * sphere->radius, .position = sphere->centre, .orientation = CLV_NO_TURN};
     }
     set->used = true;
     make_spheres(call, grains, set->particles.count);
@@ -226,7 +227,7 @@ static void load_table(clv_call *call, const char *path) {
     if (!clv_call_check(call, "file", clv_open_specimen_table(path, &table, in->error))) {
         return;
     }
-    clv_grain *grains = NULL;
+    clv_given_grain *grains = NULL;
     if (!clv_specimen_is_spheres(&table) && in->model->source_count > 1) {
         clv_call_fault(call, "file", "a table that names shapes cannot go with a mixture");
     } else if (clv_call_check(call, "file", clv_read_grain_table(&table, in->model, &grains, in->error)) &&
@@ -248,9 +249,7 @@ static void load(clv_call *call) {
         load_table(call, path.string);
         return;
     }
-    clv_grain *grains = clv_duplicate(model->specimen, model->specimen_count, sizeof *grains, in->error);
-    in->failed = !grains;
-    add_placed(call, grains, model->specimen_count, &in->specimen);
+    add_placed(call, model->specimen, model->specimen_count, &in->specimen);
 }
 
 const clv_operator clv_set_operators[] = {

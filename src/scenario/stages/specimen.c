@@ -12,13 +12,14 @@ static const double COVER_MIN = 0.75;
 /* Fewer grains are no column, but were placed one by one. */
 enum { COLUMN_GRAINS_MIN = 20 };
 
-static double distance_from(clv_vec3 axis, const clv_grain *grain) {
+static double distance_from(clv_vec3 axis, const clv_given_grain *grain) {
     return hypot(grain->position.x - axis.x, grain->position.y - axis.y);
 }
 
 static clv_radii radii_from(clv_vec3 axis, const clv_model *model, double reach) {
     clv_radii radii = {0};
-    for (const clv_grain *grain = model->specimen; grain < model->specimen + model->specimen_count; grain++) {
+    for (const clv_given_grain *grain = model->specimen; grain < model->specimen + model->specimen_count;
+         grain++) {
         double distance = distance_from(axis, grain);
         radii.centres = fmax(radii.centres, distance);
         radii.radius = fmax(radii.radius, distance + grain->size / 2);
@@ -33,7 +34,8 @@ clv_specimen_extent clv_measure_specimen(const clv_model *model, double reach) {
     clv_specimen_extent extent = {.from_z_axis = radii_from((clv_vec3){0}, model, reach)};
     clv_vec3 low = {INFINITY, INFINITY, INFINITY}, high = clv_scale(low, -1);
     double mass = 0, moment = 0;
-    for (const clv_grain *grain = model->specimen; grain < model->specimen + model->specimen_count; grain++) {
+    for (const clv_given_grain *grain = model->specimen; grain < model->specimen + model->specimen_count;
+         grain++) {
         const clv_vec3 half = {grain->size / 2, grain->size / 2, grain->size / 2};
         low = clv_lesser(low, clv_sub(grain->position, half));
         high = clv_greater(high, clv_add(grain->position, half));
@@ -55,7 +57,8 @@ clv_specimen_extent clv_measure_specimen(const clv_model *model, double reach) {
 /* A full disc has a mean square radius of R^2 / 2 about its middle, and a ball adds d^2 / 10 of its own. */
 static double share_covered(const clv_model *model, clv_vec3 axis, double radius) {
     double mass = 0, moment = 0;
-    for (const clv_grain *grain = model->specimen; grain < model->specimen + model->specimen_count; grain++) {
+    for (const clv_given_grain *grain = model->specimen; grain < model->specimen + model->specimen_count;
+         grain++) {
         mass += grain->mass;
         moment += grain->mass * (pow(distance_from(axis, grain), 2) + pow(grain->size, 2) / 10);
     }
