@@ -222,6 +222,11 @@ typedef struct clv_engine_type {
     /* Required with grains. It leaves out their counts of bonds. */
     clv_grain_reader *read_grain;
 
+    /* Optional: the contacts of `view_contacts` in parts, which spares a large run the memory for them all.
+     */
+    size_t (*count_contact_parts)(const void *engine);
+    clv_contact_reader *read_contacts;
+
     /* Brings the sample's surface up to date where that is worth its cost, with the gauges that need it. */
     bool (*sample_surface)(const void *engine, clv_snapshot *sample, clv_engine_gauges *gauges,
                            clv_error *error);

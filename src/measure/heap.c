@@ -76,7 +76,10 @@ static void weigh(const clv_snapshot *snapshot, double floor, clv_heap *heap) {
     }
 }
 
-static bool check_finite(const clv_snapshot *snapshot, clv_error *error) {
+/* Gives the mean size by volume of the moving grains, or 0 where there are none. */
+static bool check_grains(const clv_snapshot *snapshot, double *typical_size, clv_error *error) {
+    double volume = 0;
+    double weighted_size = 0;
     for (size_t i = 0; i < snapshot->grain_count; i++) {
         const clv_grain grain = clv_grain_at(snapshot, i);
         if (!isfinite(clv_length(grain.position) + clv_quat_length(grain.orientation) + grain.size) ||
@@ -84,8 +87,16 @@ static bool check_finite(const clv_snapshot *snapshot, clv_error *error) {
             return clv_fail(error, "cannot measure the heap: grain %" PRIu64 " has no finite place and size",
                             grain.id);
         }
+        if (!grain.fixed) {
+            volume += clv_grain_volume(grain.size);
+            weighted_size += clv_grain_volume(grain.size) * grain.size;
+        }
     }
-    const clv_grid *grid = &snapshot->surface;
+    *typical_size = volume > 0 ? weighted_size / volume : 0;
+    return true;
+}
+
+static bool check_heights(const clv_grid *grid, clv_error *error) {
     for (size_t i = 0; i < grid->columns * grid->rows; i++) {
         if (!isfinite(grid->heights[i])) {
             return clv_fail(error, "cannot measure the heap: the height in row %zu, column %zu is not finite",
@@ -93,20 +104,6 @@ static bool check_finite(const clv_snapshot *snapshot, clv_error *error) {
         }
     }
     return true;
-}
-
-/* The mean size by volume of the moving grains, or 0 where there are none. */
-static double typical_size(const clv_snapshot *snapshot) {
-    double volume = 0;
-    double weighted_size = 0;
-    for (size_t i = 0; i < snapshot->grain_count; i++) {
-        const clv_grain grain = clv_grain_at(snapshot, i);
-        if (!grain.fixed) {
-            volume += clv_grain_volume(grain.size);
-            weighted_size += clv_grain_volume(grain.size) * grain.size;
-        }
-    }
-    return volume > 0 ? weighted_size / volume : 0;
 }
 
 static bool draw_grains(const clv_snapshot *snapshot, clv_grid *surface, clv_error *error) {
@@ -119,44 +116,64 @@ static bool draw_grains(const clv_snapshot *snapshot, clv_grid *surface, clv_err
 
 /* Leaves the thickness above the floor, and nothing behind the wall. */
 static void keep_to_channel(clv_grid *surface, const clv_heap_setting *setting) {
-    for (size_t i = 0; i < surface->columns * surface->rows; i++) {
-        bool behind =
-            setting->form == CLV_HEAP_WEDGE && clv_grid_x(surface, i % surface->columns) < setting->wall_x;
-        surface->heights[i] = behind ? 0 : fmax(0, surface->heights[i] - setting->floor_z);
+    for (size_t row = 0; row < surface->rows; row++) {
+        double *heights = surface->heights + row * surface->columns;
+        for (size_t column = 0; column < surface->columns; column++) {
+            bool behind = setting->form == CLV_HEAP_WEDGE && clv_grid_x(surface, column) < setting->wall_x;
+            heights[column] = behind ? 0 : clv_larger(heights[column] - setting->floor_z, 0);
+        }
     }
 }
 
-static bool measure_surface(const clv_heap_setting *setting, double grain_size, clv_heap *heap,
-                            clv_error *error) {
+/* Gives an unmeasured heap its surface. */
+static bool draw_heap(const clv_snapshot *snapshot, const clv_heap_setting *setting, clv_heap *heap,
+                      clv_error *error) {
+    *heap = clv_unmeasured_heap();
+    heap->form = setting->form;
+    double grain_size = 0;
+    if (!check_grains(snapshot, &grain_size, error) || !check_heights(&snapshot->surface, error) ||
+        !(grain_size > 0 ? draw_grains(snapshot, &heap->surface, error)
+                         : clv_grid_copy(&snapshot->surface, &heap->surface, error))) {
+        return false;
+    }
+    heap->grain_size_m = grain_size > 0 ? grain_size : setting->grain_size;
     if (setting->form != CLV_HEAP_ROUND || setting->floor_z != 0) {
         keep_to_channel(&heap->surface, setting);
     }
-    clv_grid deposit = {0};
-    bool ok = clv_largest_patch(&heap->surface, &deposit, error) &&
-              (setting->form == CLV_HEAP_ROUND
-                   ? clv_measure_round_deposit(&deposit, grain_size, heap, error)
-                   : clv_measure_planar_deposit(&deposit, grain_size, setting->wall_x, heap, error));
-    clv_grid_free(&deposit);
-    return ok;
+    return true;
+}
+
+/* Leaves only the deposit on a surface that has nothing below 0. */
+static bool measure_deposit(clv_grid *surface, const clv_heap_setting *setting, clv_heap *heap,
+                            clv_error *error) {
+    clv_cell_box box;
+    return clv_keep_largest_patch(surface, &box, error) &&
+           (setting->form == CLV_HEAP_ROUND
+                ? clv_measure_round_deposit(surface, box, heap->grain_size_m, heap, error)
+                : clv_measure_planar_deposit(surface, heap->grain_size_m, setting->wall_x, heap, error));
 }
 
 bool clv_measure_heap_in(const clv_snapshot *snapshot, const clv_heap_setting *setting, clv_heap *heap,
                          clv_error *error) {
-    *heap = clv_unmeasured_heap();
-    heap->form = setting->form;
-    if (!check_finite(snapshot, error)) {
-        return false;
-    }
-    double grain_size = typical_size(snapshot);
-    bool drawn = grain_size > 0 ? draw_grains(snapshot, &heap->surface, error)
-                                : clv_grid_copy(&snapshot->surface, &heap->surface, error);
-    heap->grain_size_m = grain_size > 0 ? grain_size : setting->grain_size;
-    if (!drawn || !measure_surface(setting, heap->grain_size_m, heap, error)) {
+    clv_grid deposit = {0};
+    bool ok = draw_heap(snapshot, setting, heap, error) && clv_copy_positive(&heap->surface, &deposit, error) &&
+              measure_deposit(&deposit, setting, heap, error);
+    clv_grid_free(&deposit);
+    if (!ok) {
         clv_heap_free(heap);
         return false;
     }
     weigh(snapshot, setting->floor_z, heap);
     return true;
+}
+
+bool clv_measure_front(const clv_snapshot *grains, const clv_heap_setting *setting, double *runout,
+                       clv_error *error) {
+    clv_heap heap;
+    bool ok = draw_heap(grains, setting, &heap, error) && measure_deposit(&heap.surface, setting, &heap, error);
+    *runout = heap.runout_m;
+    clv_heap_free(&heap);
+    return ok;
 }
 
 bool clv_measure_heap(const clv_snapshot *snapshot, clv_heap *heap, clv_error *error) {

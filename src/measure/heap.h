@@ -18,3 +18,7 @@ typedef struct clv_heap_setting {
 /* The same for a heap of any form. The side walls of a planar heap are found from the deposit. */
 bool clv_measure_heap_in(const clv_snapshot *snapshot, const clv_heap_setting *setting, clv_heap *heap,
                          clv_error *error);
+
+/* The run-out alone, of a snapshot that holds grains. */
+bool clv_measure_front(const clv_snapshot *grains, const clv_heap_setting *setting, double *runout,
+                       clv_error *error);

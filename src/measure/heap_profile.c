@@ -56,7 +56,7 @@ static double ring_radius(const clv_heap *heap, size_t index) {
 double clv_highest_cell(const clv_grid *deposit) {
     double highest = 0;
     for (size_t i = 0; i < deposit->columns * deposit->rows; i++) {
-        highest = fmax(highest, deposit->heights[i]);
+        highest = clv_larger(deposit->heights[i], highest);
     }
     return highest;
 }
@@ -147,18 +147,16 @@ static void fit_flank(const clv_rings *rings, peak top, clv_heap *heap) {
     heap->flank_to_m = ring_radius(heap, end - 1);
 }
 
-bool clv_find_centroid(const clv_grid *deposit, clv_heap *heap) {
+bool clv_find_centroid(const clv_grid *deposit, clv_cell_box box, clv_heap *heap) {
     double volume = 0;
     double moment_x = 0;
     double moment_y = 0;
-    for (size_t row = 0; row < deposit->rows; row++) {
-        for (size_t column = 0; column < deposit->columns; column++) {
+    for (size_t row = box.first_row; row < box.end_row; row++) {
+        for (size_t column = box.first_column; column < box.end_column; column++) {
             double height = deposit->heights[row * deposit->columns + column];
-            if (height != 0) { /* round a scattered heap, most of the grid is bare */
-                volume += height;
-                moment_x += height * clv_grid_x(deposit, column);
-                moment_y += height * clv_grid_y(deposit, row);
-            }
+            volume += height;
+            moment_x += height * clv_grid_x(deposit, column);
+            moment_y += height * clv_grid_y(deposit, row);
         }
     }
     heap->centre_x_m = moment_x / volume;

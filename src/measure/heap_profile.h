@@ -35,8 +35,8 @@ static inline void clv_ring_add(clv_ring *ring, size_t sector, double thickness)
 
 double clv_highest_cell(const clv_grid *deposit);
 
-/* Sets the heap's centre. False where the grid is empty. */
-bool clv_find_centroid(const clv_grid *deposit, clv_heap *heap);
+/* Sets the heap's centre from the cells in the box. False where they are bare. */
+bool clv_find_centroid(const clv_grid *deposit, clv_cell_box box, clv_heap *heap);
 
 /* Gives the heap its profile, and `rings` empty rings to beyond `reach`, which the caller frees. */
 bool clv_rings_allocate(clv_rings *rings, double reach, clv_heap *heap, clv_error *error);

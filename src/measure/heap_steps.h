@@ -23,13 +23,20 @@ void clv_draw_triangle(clv_grid *grid, clv_vec3 a, clv_vec3 b, clv_vec3 c);
 
 /* ---- Tells a deposit from what lies apart from it. */
 
-/* Gives a copy of `grid` with only its largest patch, by volume, of positive cells that share a side or a
- * corner. Every other cell is 0. */
+/* A patch is of positive cells that share a side or a corner. This sets all but the largest, by volume, to 0,
+ * and gives the box that holds that one. */
+bool clv_keep_largest_patch(clv_grid *grid, clv_cell_box *box, clv_error *error);
+
+/* Every other cell of the copy is 0. */
+bool clv_copy_positive(const clv_grid *grid, clv_grid *copy, clv_error *error);
+
+/* A copy with only the largest patch. */
 bool clv_largest_patch(const clv_grid *grid, clv_grid *patch, clv_error *error);
 
 /* ---- Averages a deposit in rings about its centroid, and reads that profile. */
 
-bool clv_measure_round_deposit(const clv_grid *deposit, double grain_size, clv_heap *heap, clv_error *error);
+/* The grid is bare outside the box. */
+bool clv_measure_round_deposit(const clv_grid *deposit, clv_cell_box box, double grain_size, clv_heap *heap, clv_error *error);
 
 /* ---- Averages a deposit in strips along y, and reads that profile. */
 

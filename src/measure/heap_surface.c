@@ -1,17 +1,21 @@
 #include "measure/heap_steps.h"
 
+enum { BATCH = 32 };
+
+static const double ROUNDING = 1 + 1e-6;
+
 typedef struct range {
     size_t first, end;
 } range;
 
 /* The cells whose centres lie between two distances from the grid's edge. */
 static range cells_between(double low, double high, double cell, size_t count) {
-    double first = ceil(low / cell - 0.5);
-    double end = floor(high / cell - 0.5) + 1;
-    if (end <= 0 || first >= (double)count) {
+    const double from = low / cell - 0.5, to = high / cell - 0.5, last = (double)(long)count - 1;
+    if (!(to >= 0 && from <= last)) {
         return (range){0};
     }
-    return (range){first > 0 ? (size_t)first : 0, end < (double)count ? (size_t)end : count};
+    const long below = (long)clv_larger(from, 0);
+    return (range){(size_t)(below + ((double)below < from)), (size_t)((long)clv_smaller(to, last) + 1)};
 }
 
 static range columns_between(const clv_grid *grid, double west, double east) {
@@ -29,16 +33,44 @@ static void raise_cell(clv_grid *grid, size_t column, size_t row, double z) {
     }
 }
 
-static void draw_sphere(clv_grid *grid, clv_vec3 centre, double radius) {
-    range columns = columns_between(grid, centre.x - radius, centre.x + radius);
-    range rows = rows_between(grid, centre.y - radius, centre.y + radius);
+/* Whether the cells are all above `top` already. Four running minima do not wait for each other, and a body
+ * that is narrower than those is not worth the test. */
+static bool is_hidden(const clv_grid *grid, range columns, range rows, double top) {
+    if (columns.end < columns.first + 4) {
+        return false;
+    }
+    double lowest[4] = {INFINITY, INFINITY, INFINITY, INFINITY};
     for (size_t row = rows.first; row < rows.end; row++) {
-        double dy = clv_grid_y(grid, row) - centre.y;
-        for (size_t column = columns.first; column < columns.end; column++) {
-            double dx = clv_grid_x(grid, column) - centre.x;
-            double rise_squared = radius * radius - dx * dx - dy * dy;
-            if (rise_squared >= 0) {
-                raise_cell(grid, column, row, centre.z + sqrt(rise_squared));
+        const double *heights = grid->heights + row * grid->columns;
+        for (size_t column = columns.first; column < columns.end; column += 4) {
+            const double *four = heights + (column + 4 <= columns.end ? column : columns.end - 4);
+            for (size_t i = 0; i < 4; i++) {
+                lowest[i] = clv_smaller(four[i], lowest[i]);
+            }
+        }
+    }
+    return clv_smaller(clv_smaller(lowest[0], lowest[1]), clv_smaller(lowest[2], lowest[3])) > top;
+}
+
+/* Beside the sphere the root is NaN, which raises nothing. So the cells need no branch, and go on SIMD lanes. */
+static void draw_sphere(clv_grid *grid, clv_vec3 centre, double radius) {
+    const range columns = columns_between(grid, centre.x - radius, centre.x + radius);
+    const range rows = rows_between(grid, centre.y - radius, centre.y + radius);
+    if (is_hidden(grid, columns, rows, centre.z + radius)) {
+        return;
+    }
+    for (size_t first = columns.first; first < columns.end; first += BATCH) {
+        const size_t count = columns.end - first < BATCH ? columns.end - first : BATCH;
+        double chords_squared[BATCH];
+        for (size_t i = 0; i < count; i++) {
+            double dx = clv_grid_x(grid, first + i) - centre.x;
+            chords_squared[i] = radius * radius - dx * dx;
+        }
+        for (size_t row = rows.first; row < rows.end; row++) {
+            const double dy = clv_grid_y(grid, row) - centre.y;
+            double *heights = grid->heights + row * grid->columns + first;
+            for (size_t i = 0; i < count; i++) {
+                heights[i] = clv_larger(centre.z + sqrt(chords_squared[i] - dy * dy), heights[i]);
             }
         }
     }
@@ -55,8 +87,9 @@ void clv_draw_triangle(clv_grid *grid, clv_vec3 a, clv_vec3 b, clv_vec3 c) {
     if (!faces_up) {
         return;
     }
-    range columns = columns_between(grid, fmin(a.x, fmin(b.x, c.x)), fmax(a.x, fmax(b.x, c.x)));
-    range rows = rows_between(grid, fmin(a.y, fmin(b.y, c.y)), fmax(a.y, fmax(b.y, c.y)));
+    const clv_vec3 low = clv_lesser(a, clv_lesser(b, c)), high = clv_greater(a, clv_greater(b, c));
+    range columns = columns_between(grid, low.x, high.x);
+    range rows = rows_between(grid, low.y, high.y);
     for (size_t row = rows.first; row < rows.end; row++) {
         for (size_t column = columns.first; column < columns.end; column++) {
             clv_vec3 p = {clv_grid_x(grid, column), clv_grid_y(grid, row), 0};
@@ -79,6 +112,12 @@ static void draw_mesh(clv_grid *grid, const clv_grain *grain, const clv_mesh *me
 }
 
 static void draw_grain(clv_grid *grid, const clv_grain *grain, const clv_shape *shape) {
+    const clv_vec3 centre = grain->position;
+    const double reach = ROUNDING * grain->size * shape->reach;
+    if (shape->sphere_count != 1 && reach > 0 && is_hidden(grid, columns_between(grid, centre.x - reach, centre.x + reach),
+                  rows_between(grid, centre.y - reach, centre.y + reach), centre.z + reach)) {
+        return;
+    }
     for (size_t i = 0; i < shape->sphere_count; i++) {
         const clv_sphere *sphere = &shape->spheres[i];
         draw_sphere(grid, clv_grain_point(grain, sphere->centre), sphere->radius * grain->size);
@@ -88,8 +127,9 @@ static void draw_grain(clv_grid *grid, const clv_grain *grain, const clv_shape *
     }
 }
 
+/* Grains that came later mostly lie higher, so they go first and hide the others. */
 void clv_draw_grain_tops(const clv_snapshot *snapshot, clv_grid *grid) {
-    for (size_t i = 0; i < snapshot->grain_count; i++) {
+    for (size_t i = snapshot->grain_count; i-- > 0;) {
         const clv_grain grain = clv_grain_at(snapshot, i);
         if (!grain.fixed) {
             draw_grain(grid, &grain, &snapshot->shapes[grain.shape]);

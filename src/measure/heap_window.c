@@ -22,8 +22,8 @@ static double longer_side(box b) {
 }
 
 static box with_disc(box b, double x, double y, double radius) {
-    return (box){fmin(b.west, x - radius), fmax(b.east, x + radius), fmin(b.south, y - radius),
-                 fmax(b.north, y + radius)};
+    return (box){clv_smaller(x - radius, b.west), clv_larger(x + radius, b.east), clv_smaller(y - radius, b.south),
+                 clv_larger(y + radius, b.north)};
 }
 
 static box grown_within(box b, double margin, box limit) {
@@ -39,7 +39,7 @@ static grain_spread find_spread(const clv_snapshot *snapshot) {
         if (!grain.fixed) {
             double reach = clv_grain_reach(&grain, snapshot->shapes);
             found.bounds = with_disc(found.bounds, grain.position.x, grain.position.y, reach);
-            found.reach_max = fmax(found.reach_max, reach);
+            found.reach_max = clv_larger(reach, found.reach_max);
             found.size_mean += grain.size;
             count++;
         }

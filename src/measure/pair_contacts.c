@@ -28,12 +28,25 @@ static clv_contact from_other_side(clv_contact contact) {
     return contact;
 }
 
+const clv_grain *clv_fetch_grain(const clv_snapshot *snapshot, uint64_t id, clv_grain *room) {
+    if (!snapshot->read_grain) {
+        return clv_find_grain(snapshot, id);
+    }
+    size_t index = clv_grain_index(snapshot, id);
+    if (index == snapshot->grain_count) {
+        return NULL;
+    }
+    *room = clv_grain_at(snapshot, index);
+    return room;
+}
+
 void clv_order_contacts(clv_snapshot *snapshot) {
+    clv_grain room[2];
     size_t kept = 0;
     for (size_t i = 0; i < snapshot->contact_count; i++) {
         clv_contact contact = snapshot->contacts[i];
-        const clv_grain *grain = clv_find_grain(snapshot, contact.grain);
-        const clv_grain *other = contact.on_wall ? NULL : clv_find_grain(snapshot, contact.other);
+        const clv_grain *grain = clv_fetch_grain(snapshot, contact.grain, &room[0]);
+        const clv_grain *other = contact.on_wall ? NULL : clv_fetch_grain(snapshot, contact.other, &room[1]);
         if (!grain || (!other && !contact.on_wall)) {
             continue;
         }
@@ -44,6 +57,28 @@ void clv_order_contacts(clv_snapshot *snapshot) {
     if (kept > 0) {
         qsort(snapshot->contacts, kept, sizeof(clv_contact), by_pair_and_point);
     }
+}
+
+bool clv_visit_contacts(const clv_snapshot *snapshot, clv_contact_visitor *visit, void *context,
+                        clv_error *error) {
+    if (!snapshot->read_contacts) {
+        return visit(snapshot, context, error);
+    }
+    clv_snapshot part = {.shapes = snapshot->shapes,
+                         .grains = snapshot->grains,
+                         .grain_count = snapshot->grain_count,
+                         .read_grain = snapshot->read_grain,
+                         .engine = snapshot->engine};
+    bool ok = true;
+    for (size_t i = 0; ok && i < snapshot->contact_parts; i++) {
+        part.contact_count = part.cohesive_count = 0;
+        ok = snapshot->read_contacts(snapshot->engine, i, &part, error);
+        clv_order_contacts(&part);
+        ok = ok && visit(&part, context, error);
+    }
+    free(part.contacts);
+    free(part.cohesive_forces);
+    return ok;
 }
 
 clv_vec3 clv_arm_to(const clv_grain *grain, clv_vec3 point, clv_vec3 period) {
@@ -57,9 +92,10 @@ bool clv_next_pair_contact(clv_pair_walk *walk, clv_pair_contact *pair) {
         return false;
     }
     const clv_contact *first = &snapshot->contacts[walk->next];
-    *pair = (clv_pair_contact){.grain = clv_find_grain(snapshot, first->grain),
-                               .other = first->on_wall ? NULL : clv_find_grain(snapshot, first->other),
-                               .points = first};
+    *pair = (clv_pair_contact){
+        .grain = clv_fetch_grain(snapshot, first->grain, &walk->room[0]),
+        .other = first->on_wall ? NULL : clv_fetch_grain(snapshot, first->other, &walk->room[1]),
+        .points = first};
     clv_vec3 arm_sum = {0};
     for (; walk->next < snapshot->contact_count && by_pair(first, &snapshot->contacts[walk->next]) == 0;
          walk->next++) {
@@ -90,26 +126,55 @@ static int strongest_first(const void *first, const void *second) {
     return order;
 }
 
-bool clv_find_chains(const clv_snapshot *snapshot, clv_vec3 period, size_t limit, clv_chains *chains,
-                     clv_error *error) {
-    *chains = (clv_chains){0};
-    clv_chain_link *links = clv_allocate(snapshot->contact_count, sizeof *links, error);
-    if (!links) {
-        return false;
+/* The links have room for twice the limit. When that is full, the weaker half goes. */
+typedef struct chain_search {
+    clv_chains *chains;
+    clv_vec3 period;
+    size_t limit;
+    float least_force; /* of those that stayed */
+    double force_sum;
+} chain_search;
+
+static void keep_strongest(chain_search *search) {
+    clv_chains *chains = search->chains;
+    qsort(chains->links, chains->count, sizeof *chains->links, strongest_first);
+    if (chains->count > search->limit) {
+        chains->count = search->limit;
+        search->least_force = chains->links[search->limit].force;
     }
-    clv_pair_walk walk = {.snapshot = snapshot, .period = period};
-    double force_sum = 0;
+}
+
+static bool add_links(const clv_snapshot *snapshot, void *context, clv_error *error) {
+    (void)error;
+    chain_search *search = context;
+    clv_chains *chains = search->chains;
+    clv_pair_walk walk = {.snapshot = snapshot, .period = search->period};
     for (clv_pair_contact pair; clv_next_pair_contact(&walk, &pair);) {
         clv_vec3 from = pair.grain->position, to = clv_add(from, pair.branch);
-        links[chains->total++] = (clv_chain_link){.from = {(float)from.x, (float)from.y, (float)from.z},
-                                                  .to = {(float)to.x, (float)to.y, (float)to.z},
-                                                  .force = (float)pair.normal_force};
-        force_sum += pair.normal_force;
+        chains->links[chains->count] = (clv_chain_link){.from = {(float)from.x, (float)from.y, (float)from.z},
+                                                        .to = {(float)to.x, (float)to.y, (float)to.z},
+                                                        .force = (float)pair.normal_force};
+        chains->count += !((float)pair.normal_force < search->least_force);
+        chains->total++;
+        search->force_sum += pair.normal_force;
+        if (chains->count > 2 * search->limit) {
+            keep_strongest(search);
+        }
     }
-    qsort(links, chains->total, sizeof *links, strongest_first);
-    chains->mean_force = chains->total > 0 ? force_sum / (double)chains->total : NAN;
-    chains->count = chains->total < limit ? chains->total : limit;
-    chains->links = clv_duplicate(links, chains->count, sizeof *links, error);
-    free(links);
+    return true;
+}
+
+bool clv_find_chains(const clv_snapshot *snapshot, clv_vec3 period, size_t limit, clv_chains *chains,
+                     clv_error *error) {
+    clv_chains found = {.links = clv_allocate(2 * limit + 1, sizeof *found.links, error)};
+    chain_search search = {&found, period, limit, .least_force = -INFINITY};
+    *chains = (clv_chains){0};
+    if (found.links && clv_visit_contacts(snapshot, add_links, &search, error)) {
+        keep_strongest(&search);
+        *chains = found;
+        chains->mean_force = found.total > 0 ? search.force_sum / (double)found.total : NAN;
+        chains->links = clv_duplicate(found.links, found.count, sizeof *found.links, error);
+    }
+    free(found.links);
     return chains->links != NULL;
 }

@@ -8,11 +8,20 @@
  * them by pair. The functions below need that. */
 void clv_order_contacts(clv_snapshot *snapshot);
 
+/* Shows the visitor a snapshot whose contacts are in order: this one, or one for each part of a sample's. */
+typedef bool clv_contact_visitor(const clv_snapshot *snapshot, void *context, clv_error *error);
+bool clv_visit_contacts(const clv_snapshot *snapshot, clv_contact_visitor *visit, void *context,
+                        clv_error *error);
+
+/* The grain with this id, or NULL. One that must be read in its engine is kept in `room`. */
+const clv_grain *clv_fetch_grain(const clv_snapshot *snapshot, uint64_t id, clv_grain *room);
+
 /* `period` is the length at which space repeats along each axis, or 0. */
 typedef struct clv_pair_walk {
     const clv_snapshot *snapshot;
     clv_vec3 period;
     size_t next;
+    clv_grain room[2]; /* for the last pair of a sample */
 } clv_pair_walk;
 
 /* False after the last. */

@@ -7,10 +7,11 @@
 static const double SLIDING_FROM = 0.99;
 
 typedef struct tally {
+    const clv_soil_setting *setting;
     double neighbours;              /* summed over the moving grains */
     double pairs, sliding, force_n; /* between moving grains */
     double fabric[CLV_TENSOR_PARTS];
-    double rose[CLV_ROSE_BINS];
+    double rose[CLV_ROSE_BINS], forces[CLV_FORCE_BINS];
     double stress_volume[CLV_TENSOR_PARTS];           /* the integral of stress, J */
     double lowest_support, support_n, support_moment; /* of the upward forces from walls and floor */
 } tally;
@@ -46,8 +47,9 @@ static void add_stress(const clv_pair_contact *pair, clv_vec3 period, tally *sum
 /* A bond or a bridge adds to the stress as a contact does. */
 static void add_cohesive_force(const clv_snapshot *snapshot, clv_contact cohesion, clv_vec3 period,
                                tally *sum) {
-    const clv_grain *grain = clv_find_grain(snapshot, cohesion.grain);
-    const clv_grain *other = clv_find_grain(snapshot, cohesion.other);
+    clv_grain room[2];
+    const clv_grain *grain = clv_fetch_grain(snapshot, cohesion.grain, &room[0]);
+    const clv_grain *other = clv_fetch_grain(snapshot, cohesion.other, &room[1]);
     cohesion.force = clv_scale(cohesion.force, grain->fixed ? -1 : 1);
     const clv_pair_contact pair = {grain->fixed ? other : grain, grain->fixed ? grain : other,
                                    .points = &cohesion, .point_count = 1};
@@ -68,20 +70,37 @@ static void add_pair(const clv_pair_contact *pair, const clv_soil_setting *setti
     add_product(sum->fabric, pair->normal, pair->normal);
 }
 
-static tally sum_contacts(const clv_snapshot *snapshot, const clv_soil_setting *setting) {
-    tally sum = {.lowest_support = NAN};
+static bool sum_contacts(const clv_snapshot *snapshot, void *context, clv_error *error) {
+    (void)error;
+    tally *sum = context;
+    const clv_soil_setting *setting = sum->setting;
     clv_pair_walk walk = {.snapshot = snapshot, .period = setting->period};
     for (clv_pair_contact pair; clv_next_pair_contact(&walk, &pair);) {
-        sum.neighbours += is_inner(&pair) ? 2 : 1;
-        add_stress(&pair, setting->period, &sum);
+        sum->neighbours += is_inner(&pair) ? 2 : 1;
+        add_stress(&pair, setting->period, sum);
         if (is_inner(&pair)) {
-            add_pair(&pair, setting, &sum);
+            add_pair(&pair, setting, sum);
         }
     }
     for (size_t i = 0; i < snapshot->cohesive_count; i++) {
-        add_cohesive_force(snapshot, snapshot->cohesive_forces[i], setting->period, &sum);
+        add_cohesive_force(snapshot, snapshot->cohesive_forces[i], setting->period, sum);
     }
-    return sum;
+    return true;
+}
+
+/* It needs the mean force, and so a second visit. */
+static bool bin_forces(const clv_snapshot *snapshot, void *context, clv_error *error) {
+    (void)error;
+    tally *sum = context;
+    const double mean = sum->force_n / sum->pairs;
+    clv_pair_walk walk = {.snapshot = snapshot, .period = sum->setting->period};
+    for (clv_pair_contact pair; clv_next_pair_contact(&walk, &pair);) {
+        double bin = fmax(0, pair.normal_force / mean / CLV_FORCE_BIN);
+        if (is_inner(&pair) && bin < CLV_FORCE_BINS) {
+            sum->forces[(size_t)bin] += 1 / (sum->pairs * CLV_FORCE_BIN);
+        }
+    }
+    return true;
 }
 
 /* The fabric is Satake's (1982), and its anisotropy the invariant of Oda's 15/2 times its deviator. */
@@ -100,20 +119,11 @@ static void describe_fabric(const tally *sum, clv_soil *soil) {
     }
 }
 
-static void describe_forces(const clv_snapshot *snapshot, const clv_soil_setting *setting, const tally *sum,
-                            clv_soil *soil) {
-    double mean = sum->force_n / sum->pairs;
-    soil->figures[CLV_SOIL_MEAN_FORCE] = mean;
-    soil->figures[CLV_SOIL_SLIDING_SHARE] = setting->frictionless ? NAN : sum->sliding / sum->pairs;
+static void describe_forces(const tally *sum, clv_soil *soil) {
+    soil->figures[CLV_SOIL_MEAN_FORCE] = sum->force_n / sum->pairs;
+    soil->figures[CLV_SOIL_SLIDING_SHARE] = sum->setting->frictionless ? NAN : sum->sliding / sum->pairs;
     for (int i = 0; i < CLV_FORCE_BINS; i++) {
-        soil->forces[i] = 0;
-    }
-    clv_pair_walk walk = {.snapshot = snapshot, .period = setting->period};
-    for (clv_pair_contact pair; clv_next_pair_contact(&walk, &pair);) {
-        double bin = fmax(0, pair.normal_force / mean / CLV_FORCE_BIN);
-        if (is_inner(&pair) && bin < CLV_FORCE_BINS) {
-            soil->forces[(size_t)bin] += 1 / (sum->pairs * CLV_FORCE_BIN);
-        }
+        soil->forces[i] = sum->forces[i];
     }
 }
 
@@ -149,18 +159,22 @@ bool clv_measure_soil(const clv_snapshot *snapshot, const clv_soil_setting *sett
     }
     double moving = 0;
     for (size_t i = 0; i < snapshot->grain_count; i++) {
-        moving += !snapshot->grains[i].fixed;
+        moving += !clv_grain_at(snapshot, i).fixed;
     }
     if (!setting->contacts_known || moving == 0) {
         return true;
     }
     clv_motion bulk = clv_measure_motion(snapshot);
-    tally sum = sum_contacts(snapshot, setting);
+    tally sum = {.setting = setting, .lowest_support = NAN};
+    if (!clv_visit_contacts(snapshot, sum_contacts, &sum, error) ||
+        (sum.pairs > 0 && !clv_visit_contacts(snapshot, bin_forces, &sum, error))) {
+        return false;
+    }
     soil->figures[CLV_SOIL_COORDINATION] = sum.neighbours / moving;
     describe_stress(&bulk, -setting->gravity.z, &sum, soil);
     if (sum.pairs > 0) {
         describe_fabric(&sum, soil);
-        describe_forces(snapshot, setting, &sum, soil);
+        describe_forces(&sum, soil);
     }
     return true;
 }

@@ -19,7 +19,7 @@ bool clv_follow_grains(clv_travel *travel, const clv_snapshot *snapshot, clv_vec
         clv_vec3 away = clv_sub(grain.position, displacement.start);
         clv_vec3 back = clv_arm_to(&grain, clv_add(displacement.start, displacement.moved), period);
         displacement.moved = clv_length(period) > 0 ? clv_sub(displacement.moved, back) : away;
-        displacement.furthest = fmax(displacement.furthest, clv_length(displacement.moved));
+        displacement.furthest = clv_larger(clv_length(displacement.moved), displacement.furthest);
         travel->displacements[i] = displacement;
         travel->start_mass += travel->started || grain.fixed ? 0 : grain.mass - grain.water;
     }

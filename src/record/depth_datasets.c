@@ -54,20 +54,24 @@ static bool add_table(clv_datasets *datasets, const clv_dataset *description,
     return ok;
 }
 
-bool clv_add_depth_datasets(const clv_model *model, const clv_world *world, const clv_snapshot *grains,
+bool clv_add_depth_datasets(const clv_model *model, const clv_engine *engine,
                             const clv_displacement *displacements, clv_datasets *datasets, clv_error *error) {
+    const clv_world *world = engine->world;
     const clv_wet_soil *soil = &world->soil;
     if (!clv_soil_is_cohesive(soil) && model->layer_count == 0) {
         return true;
     }
-    clv_depth_profile profile;
-    bool ok = clv_measure_depths(grains, displacements, world->size_mean, &profile, error) &&
+    clv_depth_profile profile = {0};
+    clv_snapshot grains = {0}; /* a large sample lacks their counts of bonds */
+    bool ok = clv_engine_copy_grains(engine, &grains, error) &&
+              clv_measure_depths(&grains, displacements, world->size_mean, &profile, error) &&
               add_table(datasets, &displacement, &profile, error) &&
               (!clv_soil_is_wet(soil) ||
                (add_table(datasets, &wetness, &profile, error) &&
-                add_section(datasets, world, grains, CLV_SECTION_WATER_CONTENT, error))) &&
+                add_section(datasets, world, &grains, CLV_SECTION_WATER_CONTENT, error))) &&
               (!soil->bonded || (add_table(datasets, &damage, &profile, error) &&
-                                 add_section(datasets, world, grains, CLV_SECTION_BROKEN_SHARE, error)));
+                                 add_section(datasets, world, &grains, CLV_SECTION_BROKEN_SHARE, error)));
     free(profile.bands);
+    clv_snapshot_free(&grains);
     return ok;
 }

@@ -42,16 +42,6 @@ static bool follow(clv_recorder *recorder, bool for_replay, clv_error *error) {
            (!for_replay || !recorder->keeps_files || clv_replay_sampler_add(&recorder->replay, &now, error));
 }
 
-static bool measure_front(const clv_recorder *recorder, double *front, clv_error *error) {
-    clv_heap heap;
-    if (!clv_measure_heap_in(&recorder->engine->sample, &recorder->heap, &heap, error)) {
-        return false;
-    }
-    *front = heap.runout_m;
-    clv_heap_free(&heap);
-    return true;
-}
-
 static bool name_gauge_columns(const clv_network *network, clv_series *series, clv_error *error) {
     for (size_t i = 0; i < network->gauge_count; i++) {
         if (clv_gauge_is_in_series(&network->gauges[i])) {
@@ -74,27 +64,59 @@ bool clv_recorder_sample(clv_recorder *recorder, size_t steps, clv_series_row *r
     bool has_stepped = steps > recorder->last_step, has_front = recorder->has_heap && has_grains(recorder);
     recorder->last_step = steps;
     return follow(recorder, has_stepped, error) &&
-           (!has_front || measure_front(recorder, &row->values[CLV_SERIES_FRONT], error)) &&
+           (!has_front || clv_measure_front(&recorder->engine->sample, &recorder->heap,
+                                            &row->values[CLV_SERIES_FRONT], error)) &&
            clv_series_add(&recorder->result->series, row, further, error);
 }
 
 /* ---- The release and the end. */
 
-/* Takes the contacts from `now`. */
+static bool contacts_are_known(const clv_recorder *recorder) {
+    return recorder->last_step > 0 && recorder->engine->type->view_contacts;
+}
+
+static bool copy_contacts(const clv_recorder *recorder, clv_snapshot *snapshot, clv_error *error) {
+    const clv_engine *engine = recorder->engine;
+    if (contacts_are_known(recorder) && !engine->type->view_contacts(engine->state, snapshot, error)) {
+        return false;
+    }
+    clv_order_contacts(snapshot);
+    return true;
+}
+
+/* Borrows the sample's grains. Where those are read in the engine, the contacts are too, if it can. */
+static bool view_packing(const clv_recorder *recorder, clv_snapshot *now, clv_error *error) {
+    const clv_engine *engine = recorder->engine;
+    *now = (clv_snapshot){.shapes = engine->sample.shapes,
+                          .grains = engine->sample.grains,
+                          .grain_count = engine->sample.grain_count,
+                          .read_grain = engine->sample.read_grain,
+                          .engine = engine->state};
+    if (!now->read_grain || !engine->type->read_contacts || !contacts_are_known(recorder)) {
+        return copy_contacts(recorder, now, error);
+    }
+    now->read_contacts = engine->type->read_contacts;
+    now->contact_parts = engine->type->count_contact_parts(engine->state);
+    return true;
+}
+
+/* Takes the contacts from `now`, where it has them. */
 static bool keep_scene(const clv_recorder *recorder, clv_snapshot *now, clv_scene *scene, clv_error *error) {
     clv_snapshot *kept = &scene->snapshot;
-    kept->shapes = recorder->result->record.replay.shapes;
     kept->contacts = now->contacts;
     kept->contact_count = now->contact_count;
     now->contacts = NULL;
-    kept->grains = clv_duplicate(now->grains, now->grain_count, sizeof *now->grains, error);
-    kept->grain_count = kept->grains ? now->grain_count : 0;
+    if (!clv_engine_copy_grains(recorder->engine, kept, error) ||
+        (now->read_contacts && !copy_contacts(recorder, kept, error))) {
+        return false;
+    }
+    kept->shapes = recorder->result->record.replay.shapes;
     scene->displacements =
         clv_duplicate(recorder->travel.displacements, now->grain_count, sizeof *scene->displacements, error);
     const clv_water_view *water = &recorder->engine->sample.water;
     kept->water.drops = clv_duplicate(water->drops, water->count, sizeof *water->drops, error);
     kept->water.count = kept->water.drops ? water->count : 0;
-    if (!kept->grains || !scene->displacements || !kept->water.drops) {
+    if (!scene->displacements || !kept->water.drops) {
         return false;
     }
     clv_pair_walk walk = {.snapshot = kept, .period = period(recorder)};
@@ -123,20 +145,16 @@ static bool measure_moment(const clv_recorder *recorder, clv_moment moment, clv_
                                      .wet = engine->world->soil,
                                      .gravity = gravity,
                                      .period = period(recorder),
-                                     .contacts_known = recorder->last_step > 0 && engine->type->view_contacts,
+                                     .contacts_known = contacts_are_known(recorder),
                                      .frictionless = engine->contacts.frictionless};
-    clv_snapshot now = {0};
-    bool ok = clv_engine_copy_grains(engine, &now, error) &&
-              (!around.contacts_known || engine->type->view_contacts(engine->state, &now, error));
-    if (ok) {
-        clv_order_contacts(&now);
-    }
-    ok = ok && clv_measure_soil(&now, &around, soil, error) &&
-         (!recorder->keeps_files || keep_grains(recorder, &now, moment, error)) &&
-         (moment == CLV_AT_RELEASE ||
-          clv_add_depth_datasets(recorder->model, engine->world, &now, recorder->travel.displacements,
-                                 &recorder->result->datasets, error));
-    clv_snapshot_free(&now);
+    clv_snapshot now;
+    bool ok = view_packing(recorder, &now, error) && clv_measure_soil(&now, &around, soil, error) &&
+              (!recorder->keeps_files || keep_grains(recorder, &now, moment, error)) &&
+              (moment == CLV_AT_RELEASE ||
+               clv_add_depth_datasets(recorder->model, engine, recorder->travel.displacements,
+                                      &recorder->result->datasets, error));
+    free(now.contacts);
+    free(now.cohesive_forces);
     clv_field first = moment == CLV_AT_RELEASE ? CLV_FIELD_INITIAL_SOIL : CLV_FIELD_SOIL;
     memcpy(&recorder->result->fields[first], soil->figures, sizeof soil->figures);
     return ok;

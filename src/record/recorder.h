@@ -1,5 +1,5 @@
 /* Watches a run without touching it: keeps its series and its replay, and measures it as a soil at release
- * and at the end. Only at those two moments does it copy the grains.
+ * and at the end.
  *
  * Every call but the first needs a present sample of the engine. `steps` are all that the engine has taken.
  */

@@ -13,6 +13,11 @@ typedef struct clv_grid {
     double *heights;    /* m, row by row from the south; NaN where there is no data */
 } clv_grid;
 
+/* The ends are one past the last. */
+typedef struct clv_cell_box {
+    size_t first_column, end_column, first_row, end_row;
+} clv_cell_box;
+
 /* Gives zero heights to a grid whose other fields are set. */
 bool clv_grid_allocate(clv_grid *grid, clv_error *error);
 void clv_grid_free(clv_grid *grid);

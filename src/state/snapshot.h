@@ -33,14 +33,22 @@ typedef struct clv_wall_state {
 /* Reads one grain where its engine keeps it. `index` counts in id order. */
 typedef clv_grain clv_grain_reader(const void *engine, size_t index);
 
+/* Adds one part of an engine's contacts and cohesive forces to the snapshot's. All the points between two
+ * bodies are in the same part. */
+struct clv_snapshot;
+typedef bool clv_contact_reader(const void *engine, size_t part, struct clv_snapshot *snapshot,
+                                clv_error *error);
+
 typedef struct clv_snapshot {
     const clv_shape *shapes; /* borrowed */
     clv_grain *grains;       /* in id order */
     size_t grain_count, grain_capacity;
 
-    /* A sample of a running engine has these in place of `grains`, and lasts until the engine next changes.
-     */
+    /* A large sample of a running engine has these in place of `grains` and `contacts`, and lasts until the
+     * engine next changes. */
     clv_grain_reader *read_grain;
+    clv_contact_reader *read_contacts;
+    size_t contact_parts;
     const void *engine;
 
     clv_contact *contacts;
@@ -61,7 +69,7 @@ static inline clv_grain clv_grain_at(const clv_snapshot *snapshot, size_t index)
 /* The grain's index, or `grain_count` where it is not there. */
 size_t clv_grain_index(const clv_snapshot *snapshot, uint64_t id);
 
-/* Not for a sample. NULL where it is not there. */
+/* Only where the snapshot has its `grains`. NULL where it is not there. */
 const clv_grain *clv_find_grain(const clv_snapshot *snapshot, uint64_t id);
 
 /* NULL where it does not stand. */

@@ -191,6 +191,15 @@ static bool view_grains(const void *engine, clv_snapshot *snapshot, clv_error *e
     return true;
 }
 
+static size_t count_contact_parts(const void *engine) {
+    return ((const dem_state *)engine)->block_count;
+}
+
+static bool read_contacts(const void *engine, size_t part, clv_snapshot *snapshot, clv_error *error) {
+    const dem_state *dem = engine;
+    return is_sound(dem, error) && dem->kernels->view_contacts(dem, &dem->blocks[part], snapshot, error);
+}
+
 static bool view_contacts(const void *engine, clv_snapshot *snapshot, clv_error *error) {
     const dem_state *dem = engine;
     snapshot->contact_count = snapshot->cohesive_count = 0;
@@ -234,6 +243,8 @@ const clv_engine_type clv_dem_engine = {
     .load = clv_dem_load,
     .sum_motion = sum_motion,
     .read_grain = read_grain,
+    .count_contact_parts = count_contact_parts,
+    .read_contacts = read_contacts,
     .view_grains = view_grains,
     .view_contacts = view_contacts,
     .view_walls = clv_dem_view_walls,
