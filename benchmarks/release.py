@@ -1,4 +1,4 @@
-"""Whole commands against the same commands of release 1.0.0, which is built from this repository's history."""
+"""Whole commands against the same commands of release 1.0.0, built from this repository's history."""
 
 import json
 import subprocess

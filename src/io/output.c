@@ -182,7 +182,7 @@ bool clv_output_check_unclaimed(const clv_output *output, const char *const *nam
                                 clv_error *error) {
     const clv_manifest *manifest = &output->manifest;
     for (const clv_listed_file *file = manifest->files; file < manifest->files + manifest->count; file++) {
-        clv_entry entry = {CLV_ENTRY_ABSENT};
+        clv_entry entry = {.kind = CLV_ENTRY_ABSENT};
         if ((file->part & parts) && is_among(file->name, names)) {
             entry = clv_entry_at(output->folder.string, file->name);
         }

@@ -46,7 +46,7 @@ static void assert_sample_is_the_present(const clv_simulation_run *run) {
     const clv_snapshot *sample = &run->engine.sample;
     clv_snapshot copy = {0};
     assert_succeeds(clv_engine_copy_grains(&run->engine, &copy, &error));
-    assert_null(sample->grains);
+    assert_true(sample->read_grain && !sample->grains);
     assert_int_equal(sample->grain_count, run->state.grains_added - run->state.grains_sunk);
     double mass = 0;
     for (size_t i = 0; i < sample->grain_count; i++) {
