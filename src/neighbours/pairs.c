@@ -109,6 +109,9 @@ static double largest_radius_up_to(const clv_ball *balls, size_t count, double l
 }
 
 static void keep_true_pairs(clv_pair_search *search, const clv_ball *balls, size_t own_count) {
+    if (search->rough) {
+        return;
+    }
     size_t kept = 0;
     for (size_t i = 0; i < search->pair_count; i++) {
         clv_pair pair = search->pairs[i];

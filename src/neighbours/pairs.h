@@ -19,6 +19,7 @@ typedef struct clv_pair {
 
 /* Start it as {0}. It keeps its memory from one search to the next. */
 typedef struct clv_pair_search {
+    bool rough; /* saves time by leaving in pairs of ghosts, and some that do not overlap */
     clv_pair *pairs;
     size_t pair_count, pair_capacity;
     struct clv_cell_grid *grid;

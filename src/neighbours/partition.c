@@ -4,7 +4,7 @@
 
 #include "base/thread_pool.h"
 
-enum { LEAF_SIZE = 128 };
+enum { LEAF_SIZE = 40 };
 
 static int longest_side(const clv_spot *spots, size_t count) {
     float low[3] = {INFINITY, INFINITY, INFINITY};

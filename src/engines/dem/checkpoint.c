@@ -143,7 +143,7 @@ static bool load_bodies(dem_state *dem, clv_archive *archive) {
     size_t count = 0;
     clv_error error = {0};
     clv_archive_list(archive, "grains", &body_layout, &dem->bodies, &count, &dem->body_capacity);
-    if (!clv_archive_require(archive, count < DEM_WALL_BIT, "too many grains")) {
+    if (!clv_archive_require(archive, count < DEM_GRAINS_MAX, "too many grains")) {
         return false;
     }
     if (!clv_dem_reserve_motions(dem, count, &error)) {

@@ -56,18 +56,12 @@ static clv_layout history_layout(const dem_state *dem, size_t real_size, clv_mem
     return layout;
 }
 
-/* The row of a bond or bridge that ended in the last step has no candidate pair, and is left out. */
-static bool save_block(const dem_state *dem, const dem_neighbour_list *neighbours, const clv_layout *layout,
+static bool save_block(const dem_state *dem, const dem_block *block, const clv_layout *layout,
                        clv_archive *archive) {
     clv_error error = {0};
     dem_neighbour_list named = {0};
-    for (size_t i = 0; i < neighbours->count && !archive->failed; i++) {
-        size_t row = dem_history_row(neighbours, i);
-        if (row < neighbours->history.count &&
-            !clv_dem_keep_candidate(dem, &named, neighbours->items[i],
-                                    neighbours->history.rows + row * dem->history_size, &error)) {
-            clv_archive_fail(archive, &error);
-        }
+    if (!clv_dem_name_contacts(dem, block, &named, &error)) {
+        clv_archive_fail(archive, &error);
     }
     clv_archive_rows(archive, "contacts", &name_layout, named.items, named.count);
     clv_archive_rows(archive, "history", layout, named.history.rows, named.count);
@@ -106,7 +100,7 @@ static bool load_history(const dem_state *dem, const clv_layout *layout, dem_nei
 }
 
 /* Unlike a rebuild, this asks for every candidate pair's history, as any may have come into contact since. */
-static bool hand_out(const dem_state *dem, dem_block *block, clv_error *error) {
+static bool hand_out(const dem_state *dem, dem_block *block, size_t *seated, clv_error *error) {
     dem_neighbour_list *old = &dem->workspaces->old_neighbours;
     old->history_slots = clv_allocate(old->count, sizeof *old->history_slots, error);
     if (!old->history_slots) {
@@ -119,7 +113,7 @@ static bool hand_out(const dem_state *dem, dem_block *block, clv_error *error) {
     for (size_t i = 0; i < block->neighbours.count; i++) {
         block->neighbours.history_slots[i] = DEM_FIRST_HISTORY_SLOT;
     }
-    return clv_dem_recall_history(dem, block, dem->workspaces, error);
+    return clv_dem_recall_history(dem, block, dem->workspaces, error) && (!dem->geometry->seat_residents || dem->geometry->seat_residents(dem, block, dem->workspaces, seated, error));
 }
 
 static bool load_block(const dem_state *dem, dem_block *block, const clv_layout *layout,
@@ -131,10 +125,11 @@ static bool load_block(const dem_state *dem, dem_block *block, const clv_layout 
     for (size_t i = 0; i < old->count; i++) {
         clv_archive_require(archive, old->items[i].a != old->items[i].b, "a grain in contact with itself");
     }
-    if (load_history(dem, layout, old, archive) && !hand_out(dem, block, &error)) {
+    size_t seated = 0;
+    if (load_history(dem, layout, old, archive) && !hand_out(dem, block, &seated, &error)) {
         clv_archive_fail(archive, &error);
     }
-    return clv_archive_require(archive, block->neighbours.history.count == old->count,
+    return clv_archive_require(archive, block->neighbours.history.count + seated == old->count,
                                "a contact between things that are not near each other");
 }
 
@@ -150,7 +145,7 @@ bool clv_dem_store_contacts(const dem_state *dem, clv_archive *archive) {
         if (archive->loading) {
             load_block(dem, &dem->blocks[i], &layout, archive);
         } else {
-            save_block(dem, &dem->blocks[i].neighbours, &layout, archive);
+            save_block(dem, &dem->blocks[i], &layout, archive);
         }
     }
     return !archive->failed;

@@ -89,6 +89,9 @@ static void *create(const clv_world *world, clv_error *error) {
     dem->kernels = choose_kernels(world);
     dem->geometry = dem->kernels->geometries[world->shapes[0].kind];
     dem->round = world->shapes[0].kind == CLV_SHAPE_SPHERE;
+    if (dem->round && clv_soil_is_cohesive(&world->soil)) {
+        dem->geometry = dem->kernels->cohesive_spheres;
+    }
     dem->dt = clv_dem_time_step(world);
     dem->gravity = world->gravity;
     dem->periodic = clv_is_periodic(&world->periodic_cell);

@@ -12,6 +12,9 @@ typedef struct dem_geometry {
     /* The most bodies that a block should hold. */
     size_t (*block_size)(const clv_world *world);
 
+    /* Whether it sifts and orders the near pairs itself: see `rough` in neighbours/pairs.h. */
+    bool takes_rough_pairs;
+
     /* Appends the block's candidate pairs: those of `work->search.pairs`, whose numbers are places in
      * `work->members`, and those of the block's own free bodies with the walls. Every body is at its origin,
      * and the pairs are already in id order and never both fixed. Two blocks must make the same candidate
@@ -26,6 +29,14 @@ typedef struct dem_geometry {
      * gives the blocks their candidate pairs, without their history. */
     bool (*store_lists)(const dem_state *dem, clv_archive *archive);
 
+    /* For a geometry that keeps contacts and their history outside the neighbour list; otherwise NULL. The
+     * first appends them to `named`, and find_candidates takes any such from `work->old_neighbours`. After a
+     * repeated rebuild the second takes them from there in their order, and counts those that are near. */
+    bool (*name_residents)(const dem_state *dem, const dem_block *block, dem_neighbour_list *named,
+                           clv_error *error);
+    bool (*seat_residents)(const dem_state *dem, dem_block *block, dem_workspace *work, size_t *seated,
+                           clv_error *error);
+
     void (*free_lists)(void *lists);
     void (*free_scratch)(void *scratch);
 
@@ -37,6 +48,7 @@ typedef struct dem_geometry {
 typedef struct dem_kernels {
     size_t real_size;
     const dem_geometry *geometries[CLV_SHAPE_KIND_COUNT]; /* NULL for a kind that cannot be run */
+    const dem_geometry *cohesive_spheres;                 /* for those with bridges or bonds */
 
     /* Writes the rows that the next step reads, to the bits that a step would have written. */
     void (*publish)(const dem_state *dem, const dem_block *block);

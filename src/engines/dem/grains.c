@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "engines/dem/geometry.h"
+#include "engines/dem/neighbours/candidate_pairs.h"
 #include "engines/dem/neighbours/periodic_cell.h"
 #include "engines/dem/wet/soil.h"
 
@@ -41,8 +42,8 @@ const char *clv_dem_grain_fault(const clv_world *world, const clv_grain *grain) 
 }
 
 static bool check_grains(const dem_state *dem, const clv_grain *grains, size_t count, clv_error *error) {
-    if (count >= DEM_WALL_BIT - dem->count) {
-        return clv_refuse(error, "the DEM holds fewer than %u grains; lower grains.count", DEM_WALL_BIT);
+    if (count >= DEM_GRAINS_MAX - dem->count) {
+        return clv_refuse(error, "the DEM holds fewer than %u grains; lower grains.count", DEM_GRAINS_MAX);
     }
     for (size_t i = 0; i < count; i++) {
         const char *fault = clv_dem_grain_fault(dem->world, &grains[i]);
@@ -224,6 +225,10 @@ bool clv_dem_remove_grains(dem_state *dem, const uint64_t *ids, size_t count, cl
     }
     const renumbering next = {numbers, numbers + dem->count + 1};
     bool done = renumber(dem, ids, count, &next, error);
+    for (size_t i = 0; done && i < dem->block_count; i++) {
+        done = clv_dem_evict_residents(dem, &dem->blocks[i], error);
+        dem->broken = !done;
+    }
     if (done) {
         clv_dem_wrap_bodies(dem); /* accounts for the sides that they have crossed */
         clv_dem_remove_soil(dem, next.id_orders);

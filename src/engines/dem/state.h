@@ -67,6 +67,9 @@ static inline clv_quat dem_orientation(const dem_rotor *rotor) {
 
 #define DEM_WALL_BIT 0x80000000U
 
+/* So that the offset of a published row fits 32 bits. */
+#define DEM_GRAINS_MAX 0x20000000U
+
 /* A possible contact. These fields identify it, and its history follows them over rebuilds. */
 typedef struct dem_candidate_pair {
     uint32_t a;       /* the body with the lower id */
@@ -101,12 +104,22 @@ typedef struct dem_tally {
     double water_j;    /* work by bridges and outside loads */
 } dem_tally;
 
+/* Bodies that follow each other lie near each other, so one test of their box can rule out a whole run. */
+enum { DEM_RUN = 32 };
+
+typedef struct dem_box {
+    clv_vec3 low, high;
+} dem_box;
+
 typedef struct dem_block {
     uint32_t first, count; /* its bodies */
     uint32_t turn;         /* its place among the blocks while they were last rebuilt */
     clv_vec3 low, high;    /* their bounds at the rebuild, with their margins */
+    dem_box *runs;         /* the same for each run of them */
+    size_t run_capacity;
     dem_neighbour_list neighbours;
     void *lists;   /* the geometry's own */
+    size_t resident_count, idle_count; /* of the pairs that those have besides, at the rebuild */
     double effort; /* of the rebuild, in units of one candidate pair's test */
     dem_tally tally;
     dem_load *wall_loads; /* of its bodies on each wall, in the last step */
@@ -195,6 +208,11 @@ static inline void dem_index_bodies(const dem_state *dem) {
     for (uint32_t i = 0; i < dem->count; i++) {
         dem->places[dem->bodies[i].id_order] = i;
     }
+}
+
+/* Both count from the block's first body. */
+static inline uint32_t dem_run_end(const dem_block *block, uint32_t first) {
+    return block->count - first < DEM_RUN ? block->count : first + DEM_RUN;
 }
 
 static inline bool dem_owns(const dem_block *block, uint32_t body) {

@@ -162,19 +162,13 @@ static bool pair_with_wall(const dem_state *dem, dem_block *block, dem_workspace
     return done;
 }
 
-/* Bodies that follow each other lie near each other, so one search of a mesh can clear a run of them. */
-enum { WALL_RUN = 16 };
-
-static bool run_is_clear(const dem_wall *wall, const clv_ball *bounds, size_t count, double margin) {
-    clv_vec3 centre = {0};
-    for (size_t i = 0; i < count; i++) {
-        centre = clv_add_scaled(centre, bounds[i].centre, 1 / (double)count);
-    }
-    double radius = 0;
-    for (size_t i = 0; i < count; i++) {
-        radius = fmax(radius, clv_distance(centre, bounds[i].centre) + bounds[i].radius);
-    }
-    return !dem_wall_is_within(wall, centre, radius + margin);
+static bool run_is_clear(const dem_wall *wall, const dem_box *run, double margin) {
+    clv_vec3 half = clv_scale(clv_sub(run->high, run->low), 0.5);
+    clv_vec3 axis = wall->form.axis;
+    double reach = wall->form.kind == CLV_WALL_PLANE
+                       ? clv_dot(half, (clv_vec3){fabs(axis.x), fabs(axis.y), fabs(axis.z)})
+                       : clv_length(half);
+    return !dem_wall_is_within(wall, clv_add(run->low, half), 1.001 * reach + margin);
 }
 
 /* Pairs one of the block's bodies, whose bound is within the skin of the wall. */
@@ -188,9 +182,8 @@ static inline bool list_wall(const dem_state *dem, dem_block *block, dem_workspa
     double margin = dem_wall_margin(&dem->walls[wall], dem->skin);
     for (uint32_t i = 0; i < block->count; i++) {
         const clv_ball *bound = &work->bounds[i];
-        if (dem->walls[wall].mesh_wall && i % WALL_RUN == 0 && i + WALL_RUN <= block->count &&
-            run_is_clear(&dem->walls[wall], bound, WALL_RUN, margin)) {
-            i += WALL_RUN - 1;
+        if (i % DEM_RUN == 0 && run_is_clear(&dem->walls[wall], &block->runs[i / DEM_RUN], margin)) {
+            i += DEM_RUN - 1;
         } else if (dem_wall_is_within(&dem->walls[wall], bound->centre, bound->radius + margin) &&
                    !dem->bodies[block->first + i].fixed && !pair_body(dem, block, work, wall, i, error)) {
             return false;

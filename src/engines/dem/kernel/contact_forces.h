@@ -63,6 +63,17 @@ static void assign_history_slots(dem_pass *pass, batch_stages *work) {
     next->count += count;
 }
 
+/* A published row of velocities in each lane. */
+typedef struct lane_rates {
+    lane4 move, spin;
+} lane_rates;
+
+LANE_INLINE lane_rates gather_rates(const real *table, const uint32_t *bodies) {
+    uint32_t offsets[LANES];
+    lane_find_rows(offsets, bodies, VELOCITY_WIDTH);
+    return (lane_rates){lane4_gather(table, 1, offsets), lane4_gather(table + 4, 1, offsets)};
+}
+
 static void find_relative_motion(const dem_pass *pass, batch_stages *work) {
     const dem_batch *batch = &pass->batch;
     const real *rows = pass->dem->velocities[0];
@@ -72,36 +83,34 @@ static void find_relative_motion(const dem_pass *pass, batch_stages *work) {
     for (size_t p = 0; p < work->pack_count; p++) {
         contact_pack *pack = &work->packs[p];
         size_t at = p * LANES;
-        lane4 move_a = lane4_gather(rows, VELOCITY_WIDTH, batch->a + at);
-        lane4 spin_a = lane4_gather(rows + 4, VELOCITY_WIDTH, batch->a + at);
-        lane3 point_a = lane3_add(move_a.vector, lane3_cross(spin_a.vector, batch_load(&batch->arm_a, at)));
-        lane4 move_b = pass->wall ? wall : lane4_gather(rows, VELOCITY_WIDTH, batch->b + at);
-        lane4 spin_b = pass->wall ? wall_spin : lane4_gather(rows + 4, VELOCITY_WIDTH, batch->b + at);
-        lane3 point_b = lane3_add(move_b.vector, lane3_cross(spin_b.vector, batch_load(&batch->arm_b, at)));
+        const lane_rates a = gather_rates(rows, batch->a + at);
+        lane3 point_a = lane3_add(a.move.vector, lane3_cross(a.spin.vector, batch_load(&batch->arm_a, at)));
+        const lane_rates b = pass->wall ? (lane_rates){wall, wall_spin} : gather_rates(rows, batch->b + at);
+        lane3 point_b = lane3_add(b.move.vector, lane3_cross(b.spin.vector, batch_load(&batch->arm_b, at)));
 
         pack->counted = lane_within(batch->a + at, pass->block->first, pass->block->count);
         pack->velocity = lane3_sub(point_a, point_b);
 
         pack->twist =
-            half_dt * lane3_dot(lane3_add(spin_a.vector, spin_b.vector), batch_load(&batch->normal, at));
-        pack->mass = lane_of(1) / (move_a.scalar + move_b.scalar);
+            half_dt * lane3_dot(lane3_add(a.spin.vector, b.spin.vector), batch_load(&batch->normal, at));
+        pack->mass = lane_of(1) / (a.move.scalar + b.move.scalar);
         if (pass->dem->material_pairs.rolling) {
-            pack->spin = lane3_sub(spin_a.vector, spin_b.vector);
-            pack->curvatures = spin_a.scalar + spin_b.scalar;
+            pack->spin = lane3_sub(a.spin.vector, b.spin.vector);
+            pack->curvatures = a.spin.scalar + b.spin.scalar;
         }
-        lane inverse_size = lane_of(0.5) * lane_max(spin_a.scalar, spin_b.scalar);
+        lane inverse_size = lane_of(0.5) * lane_max(a.spin.scalar, b.spin.scalar);
         work->overlap_max = lane_max(work->overlap_max, lane_load(batch->overlap + at) * inverse_size);
     }
 }
 
-static lane_coefficients gather_coefficients(const dem_pass *pass, size_t at) {
+static lane_coefficients gather_coefficients(const dem_pass *pass, const uint32_t *a, const uint32_t *b) {
     const dem_state *dem = pass->dem;
     const dem_coefficients *table = pass->wall ? dem->material_pairs.on_wall : dem->material_pairs.on_grain;
     real values[6][LANES];
     for (int k = 0; k < LANES; k++) {
-        uint32_t other = pass->wall ? pass->wall->form.material : dem->bodies[pass->batch.b[at + k]].material;
+        uint32_t other = pass->wall ? pass->wall->form.material : dem->bodies[b[k]].material;
         const dem_coefficients *pair =
-            &table[dem->bodies[pass->batch.a[at + k]].material * dem->material_pairs.count + other];
+            &table[dem->bodies[a[k]].material * dem->material_pairs.count + other];
         values[0][k] = (real)pair->normal_stiffness;
         values[1][k] = (real)pair->sliding_stiffness;
         values[2][k] = (real)pair->normal_damping;
@@ -126,7 +135,7 @@ static lane_coefficients uniform_coefficients(const dem_pass *pass) {
 
 LANE_INLINE lane_coefficients coefficients_of(const dem_pass *pass, batch_stages *work, size_t at) {
     if (pass->dem->mixed_materials) {
-        work->coefficients = gather_coefficients(pass, at);
+        work->coefficients = gather_coefficients(pass, pass->batch.a + at, pass->batch.b + at);
     }
     lane_coefficients pair = work->coefficients;
     if (work->has_cohesion) {
@@ -277,12 +286,11 @@ static void rolling_resistance(const dem_pass *pass, batch_stages *work) {
 }
 
 LANE_INLINE void add_loads(const dem_pass *pass, const uint32_t *bodies, lane3 force, lane3 torque) {
-    uint32_t first = pass->block->first;
-    uint32_t elsewhere = pass->block->count;
+    uint32_t offsets[LANES];
+    lane_find_own_rows(offsets, bodies, pass->block->first, pass->block->count, LOAD_WIDTH);
     real *rows[LANES];
     for (int k = 0; k < LANES; k++) {
-        uint32_t own = bodies[k] - first;
-        rows[k] = pass->loads + LOAD_WIDTH * (size_t)(own < elsewhere ? own : elsewhere);
+        rows[k] = pass->loads + offsets[k];
     }
     const lane columns[LOAD_WIDTH] = {force.x,  force.y,  force.z,  lane_of(0),
                                       torque.x, torque.y, torque.z, lane_of(0)};

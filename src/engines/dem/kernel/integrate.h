@@ -7,10 +7,6 @@
 #include "engines/dem/kernel/pass.h"
 #include "engines/dem/wet/bodies.h"
 
-/* A vector with the constant that pads it: a third of a dem_motion, or half of a published row. */
-typedef double quad __attribute__((vector_size(4 * sizeof(double)), aligned(sizeof(double)), may_alias));
-typedef real real_quad __attribute__((vector_size(4 * sizeof(real)), aligned(sizeof(real))));
-
 LANE_INLINE void publish_quad(real *row, const void *values) {
     *(real_quad *)row = __builtin_convertvector(*(const quad *)values, real_quad);
 }
@@ -52,37 +48,57 @@ static stride stride_of(const dem_state *dem) {
     return (stride){{dem->dt, dem->dt, dem->dt, 0}, {fall.x, fall.y, fall.z, 0}};
 }
 
-/* Returns the squared shift. */
-LANE_INLINE double translate(dem_motion *motion, const real *force, const stride *step) {
-    quad *velocity = (quad *)&motion->velocity;
-    quad *shift = (quad *)&motion->shift;
-    if (motion->inverse_mass > 0) {
-        quad impulse = __builtin_convertvector(*(const real_quad *)force, quad) * step->dt;
-        *velocity += impulse * motion->inverse_mass + step->fall;
-        *shift += *velocity * step->dt;
+/* Moves a body, and publishes its shift and velocity. */
+LANE_INLINE void translate(dem_motion *motion, const real *force, const stride *step, real *pose, real *rates) {
+    quad velocity = *(quad *)&motion->velocity;
+    quad shift = *(quad *)&motion->shift;
+    double inverse_mass = motion->inverse_mass;
+    if (inverse_mass > 0) {
+        velocity += quad_fma(quad_read(force), step->dt * inverse_mass, step->fall);
+        shift = quad_fma(velocity, step->dt, shift);
     }
-    quad squares = *shift * *shift;
-    return squares[0] + squares[1] + squares[2];
+    *(quad *)&motion->velocity = velocity;
+    *(quad *)&motion->shift = shift;
+    publish_quad(pose, &shift);
+    publish_quad(rates, &velocity);
+}
+
+/* The longest of these published shifts, with enough more to cover their rounding. */
+static double longest_shift(const real *poses, size_t count) {
+    lane furthest = lane_of(0);
+    lane sum = lane_of(0);
+    real last[SPHERE_POSE_WIDTH * LANES] = {0};
+    size_t whole = count - count % LANES;
+    memcpy(last, poses + SPHERE_POSE_WIDTH * whole, (count - whole) * sizeof(real[SPHERE_POSE_WIDTH]));
+    for (size_t at = 0; at < count; at += LANES) {
+        const real *first = at < whole ? poses + SPHERE_POSE_WIDTH * at : last;
+        const real *rows[LANES];
+        for (size_t k = 0; k < LANES; k++) {
+            rows[k] = first + SPHERE_POSE_WIDTH * k;
+        }
+        lane3 shift = lane4_read(rows, 0).vector;
+        lane squared = lane3_dot(shift, shift);
+        furthest = lane_max(furthest, squared);
+        sum += squared;
+    }
+    return isfinite(lane_sum(sum)) ? (1 + 1e-6) * sqrt(lane_largest(furthest, 0)) : NAN;
 }
 
 /* Each of these two returns the block's travel, which is not finite if any shift is not. */
 static double move_spheres(const dem_state *dem, const dem_block *block, const real *loads) {
     const stride step = stride_of(dem);
+    const quad turning = 2.5 * step.dt;
     dem_motion *motion = dem->motions + block->first;
-    real *pose = (real *)dem->poses[1] + SPHERE_POSE_WIDTH * (size_t)block->first;
-    real *velocity = (real *)dem->velocities[1] + VELOCITY_WIDTH * (size_t)block->first;
-    double furthest = 0;
-    double sum = 0;
-    for (size_t i = 0, count = block->count; i < count; i++, motion++, loads += LOAD_WIDTH) {
-        double inverse_inertia = 2.5 * motion->inverse_mass * motion->inverse_radius * motion->inverse_radius;
-        double squared = translate(motion, loads, &step);
-        quad torque = __builtin_convertvector(*(const real_quad *)(loads + 4), quad);
-        *(quad *)&motion->spin += torque * step.dt * inverse_inertia;
-        publish_motion(motion, pose + SPHERE_POSE_WIDTH * i, velocity + VELOCITY_WIDTH * i);
-        furthest = squared > furthest ? squared : furthest;
-        sum += squared;
+    real *poses = (real *)dem->poses[1] + SPHERE_POSE_WIDTH * (size_t)block->first;
+    real *rates = (real *)dem->velocities[1] + VELOCITY_WIDTH * (size_t)block->first;
+    for (size_t i = 0, count = block->count; i < count; i++, motion++) {
+        double mobility = motion->inverse_mass * motion->inverse_radius * motion->inverse_radius;
+        quad spin = quad_fma(quad_read(loads + LOAD_WIDTH * i + 4), turning * mobility, *(quad *)&motion->spin);
+        translate(motion, loads + LOAD_WIDTH * i, &step, poses + SPHERE_POSE_WIDTH * i, rates + VELOCITY_WIDTH * i);
+        *(quad *)&motion->spin = spin;
+        publish_quad(rates + VELOCITY_WIDTH * i + 4, &spin);
     }
-    return isfinite(sum) ? sqrt(furthest) : NAN;
+    return longest_shift(poses, block->count);
 }
 
 /* Bodies that are not spheres move in groups, so that all but the sums can run on lanes. A body's row in a
@@ -94,7 +110,7 @@ typedef real turn_row[TURN_WIDTH];
 
 /* The angular momentum is kept in the world frame, where only torques change it. */
 LANE_INLINE void apply_torque(dem_rotor *rotor, const real *torque, const stride *step, real *row) {
-    *(quad *)&rotor->momentum += __builtin_convertvector(*(const real_quad *)torque, quad) * step->dt;
+    *(quad *)&rotor->momentum += quad_read(torque) * step->dt;
     publish_quad(row + LISTED, &rotor->at_rebuild);
     publish_quad(row + TURNED, &rotor->turned);
     publish_quad(row + MOMENTUM, &rotor->momentum);
@@ -149,12 +165,12 @@ LANE_INLINE void find_change(real *const *rows, lane half_dt) {
     lane4_write(rows, SPIN, spin, lane_of(0));
 }
 
-LANE_INLINE void move_body(dem_motion *motion, dem_rotor *rotor, const real *row, const real *force,
-                           const stride *step) {
-    quad *spin = (quad *)&motion->spin;
-    *spin = __builtin_convertvector(*(const real_quad *)(row + SPIN), quad) + *spin * (quad){0, 0, 0, 1};
-    *(quad *)&rotor->turned += __builtin_convertvector(*(const real_quad *)(row + CHANGE), quad);
-    translate(motion, force, step);
+LANE_INLINE void turn_body(dem_motion *motion, dem_rotor *rotor, const real *row, real *pose, real *rates) {
+    quad spin = quad_fma(*(quad *)&motion->spin, ((quad){0, 0, 0, 1}), quad_read(row + SPIN));
+    *(quad *)&motion->spin = spin;
+    *(quad *)&rotor->turned += quad_read(row + CHANGE);
+    publish_turn(rotor, pose);
+    publish_quad(rates + 4, &spin);
 }
 
 /* A turn by the quaternion (q, w) moves a point by at most 2 |q| times its reach. */
@@ -203,9 +219,8 @@ static double move_group(const dem_state *dem, size_t first, size_t count, const
         find_change(rows, lane_of(dem->dt / 2));
     }
     for (size_t i = 0; i < count; i++) {
-        move_body(&motions[i], &rotors[i], group[i], loads + LOAD_WIDTH * i, &step);
-        publish_motion(&motions[i], poses + POSE_WIDTH * i, velocities + VELOCITY_WIDTH * i);
-        publish_turn(&rotors[i], poses + POSE_WIDTH * i);
+        turn_body(&motions[i], &rotors[i], group[i], poses + POSE_WIDTH * i, velocities + VELOCITY_WIDTH * i);
+        translate(&motions[i], loads + LOAD_WIDTH * i, &step, poses + POSE_WIDTH * i, velocities + VELOCITY_WIDTH * i);
     }
     return group_travel(dem, group, poses, count);
 }

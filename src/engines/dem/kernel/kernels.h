@@ -8,18 +8,9 @@
 #include "engines/dem/kernel/clumps.h"
 #include "engines/dem/kernel/contact_forces.h"
 #include "engines/dem/kernel/drag.h"
+#include "engines/dem/kernel/dry_spheres.h"
 #include "engines/dem/kernel/integrate.h"
-#include "engines/dem/kernel/spheres.h"
 #include "engines/dem/surface/geometry.h"
-
-/* Contacts read these rows in no order. Reading them in order first turns many waits into one stream. */
-static void fetch_rows(const void *table, size_t row_size, const dem_block *block) {
-
-    const volatile char *rows = (const char *)table + block->first * row_size;
-    for (size_t at = 0; at < block->count * row_size; at += CACHE_LINE) {
-        (void)rows[at];
-    }
-}
 
 static void renew_history(dem_neighbour_list *neighbours, dem_history *next) {
     dem_history spent = neighbours->history;
@@ -46,6 +37,7 @@ static bool step_block(const dem_state *dem, dem_block *block, dem_workspace *wo
                      .block = block,
                      .poses = dem->poses[0],
                      .apply_law = apply_contact_law,
+                     .work = work,
                      .loads = work->loads,
                      .wall_loads = block->wall_loads,
                      .next_history = &work->next_history,
@@ -54,8 +46,11 @@ static bool step_block(const dem_state *dem, dem_block *block, dem_workspace *wo
     work->next_history.count = 0;
     memset(pass.loads, 0, (block->count + 1) * sizeof(real[LOAD_WIDTH]));
     memset(pass.wall_loads, 0, dem->wall_count * sizeof *pass.wall_loads);
-    fetch_rows(dem->poses[0], sizeof(real) * (dem->round ? SPHERE_POSE_WIDTH : POSE_WIDTH), block);
-    fetch_rows(dem->velocities[0], sizeof(real[VELOCITY_WIDTH]), block);
+    if (dem->geometry != &dry_sphere_geometry) {
+        read_through(rows_of_block(dem->poses[0],
+                                   sizeof(real) * (dem->round ? SPHERE_POSE_WIDTH : POSE_WIDTH), block));
+        read_through(rows_of_block(dem->velocities[0], sizeof(real[VELOCITY_WIDTH]), block));
+    }
     dem->geometry->find_contacts(&pass);
     renew_history(&block->neighbours, &work->next_history);
     block->tally = pass.tally;
@@ -90,10 +85,10 @@ static bool view_block(const dem_state *dem, const dem_block *block, clv_snapsho
 #define DEM_KERNELS                                                                                          \
     {                                                                                                        \
         .real_size = sizeof(real),                                                                           \
-        .geometries = {[CLV_SHAPE_SPHERE] = &sphere_geometry,                                                \
+        .geometries = {[CLV_SHAPE_SPHERE] = &dry_sphere_geometry,                                            \
                        [CLV_SHAPE_CLUMP] = &clump_geometry,                                                  \
                        [CLV_SHAPE_HULL] = &surface_geometry,                                                 \
                        [CLV_SHAPE_MESH] = &surface_geometry},                                                \
-        .publish = publish_block, .step = step_block, .sum_contacts = sum_block_contacts,                    \
-        .view_contacts = view_block,                                                                         \
+        .cohesive_spheres = &cohesive_sphere_geometry, .publish = publish_block, .step = step_block,         \
+        .sum_contacts = sum_block_contacts, .view_contacts = view_block,                                     \
     }

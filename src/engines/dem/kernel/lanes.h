@@ -84,6 +84,18 @@ LANE_INLINE lane4 lane4_gather(const real *table, size_t width, const uint32_t *
     return lane4_read(rows, 0);
 }
 
+/* Of the rows at two offsets, the difference of the vectors and the sum of the scalars. */
+LANE_INLINE lane4 lane4_gather_apart(const real *table, const uint32_t *a, const uint32_t *b) {
+    const real *rows[2 * LANES];
+    for (int k = 0; k < LANES; k++) {
+        rows[k] = table + a[k];
+        rows[LANES + k] = table + b[k];
+    }
+    lane columns[4];
+    lane_read_rows_apart(rows, rows + LANES, columns);
+    return (lane4){{columns[0], columns[1], columns[2]}, columns[3]};
+}
+
 LANE_INLINE double lane_sum(lane a) {
     real values[LANES];
     lane_store(values, a);

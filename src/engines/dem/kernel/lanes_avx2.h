@@ -15,6 +15,17 @@ typedef float loose_lane __attribute__((vector_size(32), aligned(4)));
 typedef float loose_half __attribute__((vector_size(16), aligned(4)));
 typedef uint32_t loose_numbers __attribute__((vector_size(32), aligned(4)));
 
+typedef double quad __attribute__((vector_size(32), aligned(8), may_alias));
+typedef loose_half real_quad;
+
+static inline quad quad_read(const real *row) {
+    return _mm256_cvtps_pd(*(const real_quad *)row);
+}
+
+static inline quad quad_fma(quad a, quad b, quad c) {
+    return _mm256_fmadd_pd(a, b, c);
+}
+
 static inline unsigned lane_flush_begin(void) {
     unsigned before = _mm_getcsr();
     _mm_setcsr(before | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON);
@@ -69,6 +80,22 @@ static inline lane lane_within(const uint32_t *numbers, uint32_t first, uint32_t
     return lane_where((lane_mask)(*(const loose_numbers *)numbers - first < count), lane_of(1));
 }
 
+/* Keeps the offsets in memory, from where they are cheaper to load than to extract. */
+static inline void store_offsets(uint32_t *offsets, loose_numbers values) {
+    *(loose_numbers *)offsets = values;
+    __asm__("" : "+m"(*(loose_numbers *)offsets));
+}
+
+static inline void lane_find_rows(uint32_t *offsets, const uint32_t *numbers, uint32_t width) {
+    store_offsets(offsets, *(const loose_numbers *)numbers * width);
+}
+
+static inline void lane_find_own_rows(uint32_t *offsets, const uint32_t *numbers, uint32_t first, uint32_t count,
+                                  uint32_t width) {
+    __m256i rows = _mm256_min_epu32((__m256i)(*(const loose_numbers *)numbers - first), _mm256_set1_epi32((int)count));
+    store_offsets(offsets, (loose_numbers)rows * width);
+}
+
 static inline lane_choice lane_choose(lane_mask mask) {
     return (lane_choice)_mm256_movemask_ps(mask);
 }
@@ -106,6 +133,15 @@ static inline void lane_read_rows(const real *const *rows, int offset, lane *col
     transpose_halves(paired, columns);
 }
 
+static inline void lane_read_rows_apart(const real *const *a, const real *const *b, lane *columns) {
+    const lane signs = {-1, -1, -1, 1, -1, -1, -1, 1};
+    lane paired[4];
+    for (int k = 0; k < 4; k++) {
+        paired[k] = lane_fma(_mm256_loadu2_m128(b[k + 4], b[k]), signs, _mm256_loadu2_m128(a[k + 4], a[k]));
+    }
+    transpose_halves(paired, columns);
+}
+
 static inline void lane_write_rows(real *const *rows, int offset, const lane *columns) {
     lane paired[4];
     transpose_halves(columns, paired);
@@ -123,5 +159,24 @@ static inline void lane_add_to_rows(real *const *rows, const lane *columns) {
     for (int k = 0; k < 4; k++) {
         *(loose_lane *)rows[k] += _mm256_permute2f128_ps(front[k], back[k], 0x20);
         *(loose_lane *)rows[k + 4] += _mm256_permute2f128_ps(front[k], back[k], 0x31);
+    }
+}
+
+static inline void lane_add_to_pairs(real *table, const uint32_t *a, const uint32_t *b, const lane *columns) {
+    const lane signs = {-1, -1, -1, -1, 1, 1, 1, 1};
+    lane shared[4];
+    lane own[4];
+    transpose_halves(columns, shared);
+    transpose_halves(columns + 4, own);
+    for (int k = 0; k < 4; k++) {
+        *(loose_lane *)(table + a[k]) += _mm256_permute2f128_ps(shared[k], own[k], 0x20);
+        *(loose_lane *)(table + a[k + 4]) += _mm256_permute2f128_ps(shared[k], own[k], 0x31);
+    }
+    transpose_halves(columns + 8, own);
+    for (int k = 0; k < 4; k++) {
+        loose_lane *row = (loose_lane *)(table + b[k]);
+        *row = lane_fma(_mm256_permute2f128_ps(shared[k], own[k], 0x20), signs, *row);
+        row = (loose_lane *)(table + b[k + 4]);
+        *row = lane_fma(_mm256_permute2f128_ps(shared[k], own[k], 0x31), signs, *row);
     }
 }

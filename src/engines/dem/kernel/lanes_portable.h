@@ -11,6 +11,14 @@ typedef double lane;
 typedef unsigned lane_mask;
 typedef unsigned lane_choice; /* one bit a lane */
 
+/* A vector with the constant that pads it: a third of a dem_motion, or half of a published row. */
+typedef double quad __attribute__((vector_size(4 * sizeof(double)), aligned(sizeof(double)), may_alias));
+typedef quad real_quad;
+
+/* Macros, since a function cannot pass so wide a vector on every processor. */
+#define quad_read(row) (*(const quad *)(row))
+#define quad_fma(a, b, c) ((a) * (b) + (c))
+
 /* Where numbers too small for full precision are slow, these make them zero in this thread, and undo that. */
 static inline unsigned lane_flush_begin(void) {
     return 0;
@@ -67,6 +75,17 @@ static inline lane lane_within(const uint32_t *numbers, uint32_t first, uint32_t
     return *numbers - first < count ? 1 : 0;
 }
 
+/* Where each number's row starts in a table. */
+static inline void lane_find_rows(uint32_t *offsets, const uint32_t *numbers, uint32_t width) {
+    *offsets = width * *numbers;
+}
+
+/* The same in a table for the `count` from `first` on with one more row for the rest. */
+static inline void lane_find_own_rows(uint32_t *offsets, const uint32_t *numbers, uint32_t first, uint32_t count,
+                                  uint32_t width) {
+    *offsets = width * (*numbers - first < count ? *numbers - first : count);
+}
+
 static inline lane_choice lane_choose(lane_mask mask) {
     return mask;
 }
@@ -94,6 +113,14 @@ static inline void lane_read_rows(const real *const *rows, int offset, lane *col
     }
 }
 
+/* The same for the first three numbers of a less those of b, and the sum of the fourth. */
+static inline void lane_read_rows_apart(const real *const *a, const real *const *b, lane *columns) {
+    for (int k = 0; k < 3; k++) {
+        columns[k] = a[0][k] - b[0][k];
+    }
+    columns[3] = a[0][3] + b[0][3];
+}
+
 static inline void lane_write_rows(real *const *rows, int offset, const lane *columns) {
     for (int k = 0; k < 4; k++) {
         rows[0][offset + k] = columns[k];
@@ -104,5 +131,16 @@ static inline void lane_write_rows(real *const *rows, int offset, const lane *co
 static inline void lane_add_to_rows(real *const *rows, const lane *columns) {
     for (int k = 0; k < 8; k++) {
         rows[0][k] += columns[k];
+    }
+}
+
+/* Adds twelve columns to two rows of eight in a table. The first four go to the front of a's row and are taken
+ * from that of b's. The next go to the back of a's, and the last to the back of b's. */
+static inline void lane_add_to_pairs(real *table, const uint32_t *a, const uint32_t *b, const lane *columns) {
+    for (size_t k = 0; k < 4; k++) {
+        table[*a + k] += columns[k];
+        table[*b + k] -= columns[k];
+        table[*a + 4 + k] += columns[4 + k];
+        table[*b + 4 + k] += columns[8 + k];
     }
 }

@@ -47,6 +47,7 @@ struct dem_pass {
     void (*apply_law)(dem_pass *pass);
 
     /* What a step writes; NULL when the contacts are only sampled. */
+    dem_workspace *work;
     real *loads;
     dem_load *wall_loads;
     dem_history *next_history;

@@ -1,6 +1,5 @@
-/* The geometry of spheres: two near bodies make one candidate pair, and the poses serve as the table of
- * shifts.
- */
+/* Spheres in the neighbour list: against walls, and against each other where they have bridges or bonds. Two
+ * near bodies make one candidate pair, and the poses serve as the table of shifts. */
 #pragma once
 
 #include "engines/dem/kernel/ball_contacts.h"
@@ -38,7 +37,7 @@ static void collide_spheres(dem_pass *pass) {
     collide_balls(pass, &tables);
 }
 
-static const dem_geometry sphere_geometry = {
+static const dem_geometry cohesive_sphere_geometry = {
     .block_size = sphere_block_size,
     .find_candidates = list_spheres,
     .find_contacts = collide_spheres,

@@ -8,7 +8,7 @@
 
 /* A body and a contact each cost about as much as four tests of a candidate pair. */
 static size_t cost_of(const dem_block *block) {
-    return 4 * (block->count + block->neighbours.history.count) + block->neighbours.count;
+    return 4 * (block->count + block->neighbours.history.count + block->resident_count) + block->neighbours.count + block->idle_count / 4;
 }
 
 static int dearest_first(const void *a, const void *b) {
@@ -30,6 +30,8 @@ static void empty_block(const dem_state *dem, dem_block *block) {
     clv_dem_neighbour_list_free(&block->neighbours);
     free(block->wall_loads);
     block->wall_loads = NULL;
+    free(block->runs);
+    block->runs = NULL;
     if (block->lists) {
         dem->geometry->free_lists(block->lists);
         block->lists = NULL;
@@ -118,7 +120,7 @@ static void move_bodies(dem_state *dem, clv_spot *spots) {
 static bool repartition(dem_state *dem, block_partition *plan, clv_error *error) {
     choose_destinations(dem, plan);
     for (size_t k = 0; k < dem->block_count; k++) {
-        if (!migrate_history(dem, &dem->blocks[k], plan, error)) {
+        if (!clv_dem_evict_residents(dem, &dem->blocks[k], error) || !migrate_history(dem, &dem->blocks[k], plan, error)) {
             return false;
         }
         if (k < plan->block_count) {

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "engines/dem/geometry.h"
 
 enum { CANDIDATES_PER_BLOCK_MAX = 8000000 };
 
@@ -70,6 +71,37 @@ bool clv_dem_keep_candidate(const dem_state *dem, dem_neighbour_list *neighbours
     neighbours->first_history_slot = DEM_FIRST_HISTORY_SLOT;
     neighbours->items[neighbours->count] = candidate;
     append_history(dem, neighbours, neighbours->count++, history);
+    return true;
+}
+
+/* The row of a bond or bridge that ended in the last step has no candidate pair, and is left out. */
+bool clv_dem_name_contacts(const dem_state *dem, const dem_block *block, dem_neighbour_list *named,
+                           clv_error *error) {
+    const dem_neighbour_list *neighbours = &block->neighbours;
+    for (size_t i = 0; i < neighbours->count; i++) {
+        size_t row = dem_history_row(neighbours, i);
+        if (row < neighbours->history.count &&
+            !clv_dem_keep_candidate(dem, named, neighbours->items[i],
+                                    neighbours->history.rows + row * dem->history_size, error)) {
+            return false;
+        }
+    }
+    return !dem->geometry->name_residents || dem->geometry->name_residents(dem, block, named, error);
+}
+
+bool clv_dem_evict_residents(const dem_state *dem, dem_block *block, clv_error *error) {
+    if (!dem->geometry->name_residents || !block->lists) {
+        return true;
+    }
+    dem_neighbour_list named = {0};
+    if (!clv_dem_name_contacts(dem, block, &named, error)) {
+        clv_dem_neighbour_list_free(&named);
+        return false;
+    }
+    clv_dem_neighbour_list_free(&block->neighbours);
+    block->neighbours = named;
+    dem->geometry->free_lists(block->lists);
+    block->lists = NULL;
     return true;
 }
 

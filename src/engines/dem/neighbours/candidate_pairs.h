@@ -37,4 +37,11 @@ bool clv_dem_recall_history(const dem_state *dem, dem_block *block, dem_workspac
 bool clv_dem_keep_candidate(const dem_state *dem, dem_neighbour_list *neighbours,
                             dem_candidate_pair candidate, const void *history, clv_error *error);
 
+/* Lists all of a block's contacts that have history, wherever its geometry keeps them. */
+bool clv_dem_name_contacts(const dem_state *dem, const dem_block *block, dem_neighbour_list *named,
+                           clv_error *error);
+
+/* Brings them all into its neighbour list, so that their bodies can be renumbered. A rebuild must follow. */
+bool clv_dem_evict_residents(const dem_state *dem, dem_block *block, clv_error *error);
+
 void clv_dem_neighbour_list_free(dem_neighbour_list *neighbours);

@@ -25,6 +25,9 @@ enum {
     STEPS_PER_REBUILD_MAX = 500,
     EFFORT_PER_BODY = 30,
     EFFORT_PER_CANDIDATE = 6,
+    EFFORT_PER_RESIDENT = 10,
+    EFFORT_PER_IDLE_PAIR = 2,
+    IDLE_PAIRS_PER_TEST = 3, /* as they are cheaper, and wait in tiers */
 };
 
 bool clv_dem_neighbours_expired(const dem_state *dem) {
@@ -42,7 +45,7 @@ void clv_dem_adapt_skin(dem_state *dem) {
     double neighbours = 0;
     for (size_t i = 0; i < dem->block_count; i++) {
         effort += dem->blocks[i].effort;
-        neighbours += (double)dem->blocks[i].neighbours.count;
+        neighbours += (double)dem->blocks[i].neighbours.count + (double)dem->blocks[i].idle_count / IDLE_PAIRS_PER_TEST;
     }
     double idle_tests = fmax(neighbours - dem->last.contact_points, 1) * dem->age;
     double change = fmin(fmax(sqrt(sqrt(effort / idle_tests)), 0.7), 1.4);
@@ -69,21 +72,37 @@ static double restart_rotor(const dem_state *dem, dem_rotor *rotor, const dem_mo
     return speed;
 }
 
-static void enclose_block(const dem_state *dem, dem_block *block) {
-    clv_vec3 low = {INFINITY, INFINITY, INFINITY};
-    clv_vec3 high = {-INFINITY, -INFINITY, -INFINITY};
-    for (size_t i = block->first; i < block->first + block->count; i++) {
-        clv_ball bound = bound_of(dem, i);
-        clv_vec3 corner = {bound.radius, bound.radius, bound.radius};
-        low = clv_lesser(low, clv_sub(bound.centre, corner));
-        high = clv_greater(high, clv_add(bound.centre, corner));
+static const dem_box no_box = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+
+static dem_box box_round(clv_ball ball) {
+    clv_vec3 corner = {ball.radius, ball.radius, ball.radius};
+    return (dem_box){clv_sub(ball.centre, corner), clv_add(ball.centre, corner)};
+}
+
+static dem_box joined(dem_box one, dem_box other) {
+    return (dem_box){clv_lesser(one.low, other.low), clv_greater(one.high, other.high)};
+}
+
+static bool enclose_block(const dem_state *dem, dem_block *block, clv_error *error) {
+    if (!CLV_RESERVE(block->runs, block->run_capacity, block->count / DEM_RUN + 1, error)) {
+        return false;
     }
-    block->low = low;
-    block->high = high;
+    dem_box whole = no_box;
+    for (uint32_t first = 0; first < block->count; first += DEM_RUN) {
+        dem_box run = no_box;
+        for (uint32_t i = first; i < dem_run_end(block, first); i++) {
+            run = joined(run, box_round(bound_of(dem, block->first + i)));
+        }
+        block->runs[first / DEM_RUN] = run;
+        whole = joined(whole, run);
+    }
+    block->low = whole.low;
+    block->high = whole.high;
+    return true;
 }
 
 static bool move_origins(const dem_state *dem, dem_block *block, dem_workspace *work, clv_error *error) {
-    (void)work, (void)error;
+    (void)work;
     block->speed_max = 0;
     for (size_t i = block->first; i < block->first + block->count; i++) {
         dem->bodies[i].origin = clv_add(dem->bodies[i].origin, dem->motions[i].shift);
@@ -93,12 +112,17 @@ static bool move_origins(const dem_state *dem, dem_block *block, dem_workspace *
             block->speed_max = block->speed_max > speed ? block->speed_max : speed;
         }
     }
-    enclose_block(dem, block);
     dem->kernels->publish(dem, block);
-    return true;
+    return enclose_block(dem, block, error);
 }
 
-static bool box_meets(const dem_block *block, clv_vec3 low, clv_vec3 high) {
+static dem_box moved(dem_box box, clv_vec3 offset) {
+    return (dem_box){clv_add(box.low, offset), clv_add(box.high, offset)};
+}
+
+static inline bool box_meets(const dem_block *block, dem_box box) {
+    const clv_vec3 low = box.low;
+    const clv_vec3 high = box.high;
     return (low.x <= block->high.x) & (high.x >= block->low.x) & (low.y <= block->high.y) &
            (high.y >= block->low.y) & (low.z <= block->high.z) & (high.z >= block->low.z);
 }
@@ -111,13 +135,17 @@ static bool add_members(const dem_state *dem, const dem_block *block, const dem_
         !CLV_RESERVE(work->bounds, work->bound_capacity, count + source->count, error)) {
         return false;
     }
-    for (uint32_t i = source->first; i < source->first + source->count; i++) {
-        clv_ball bound = bound_of(dem, i);
-        bound.centre = clv_add(bound.centre, offset);
-        clv_vec3 corner = {bound.radius, bound.radius, bound.radius};
-        if (box_meets(block, clv_sub(bound.centre, corner), clv_add(bound.centre, corner))) {
+    bool own = source == block && clv_length(offset) == 0;
+    for (uint32_t first = 0; first < source->count; first += DEM_RUN) {
+        if (!box_meets(block, moved(source->runs[first / DEM_RUN], offset))) {
+            continue;
+        }
+        for (uint32_t i = source->first + first, end = source->first + dem_run_end(source, first); i < end; i++) {
+            clv_ball bound = bound_of(dem, i);
+            bound.centre = clv_add(bound.centre, offset);
             work->members[count] = i;
-            work->bounds[count++] = bound;
+            work->bounds[count] = bound;
+            count += own || box_meets(block, box_round(bound));
         }
     }
     work->member_count = count;
@@ -130,7 +158,7 @@ static bool add_neighbours(const dem_state *dem, const dem_block *block, clv_vec
     for (size_t i = 0; done && i < dem->block_count; i++) {
         const dem_block *other = &dem->blocks[i];
         if ((other != block || clv_length(offset) > 0) &&
-            box_meets(block, clv_add(other->low, offset), clv_add(other->high, offset))) {
+            box_meets(block, moved((dem_box){other->low, other->high}, offset))) {
             done = add_members(dem, block, other, offset, work, error);
         }
     }
@@ -155,6 +183,7 @@ static bool find_members(const dem_state *dem, const dem_block *block, dem_works
 static bool find_near_pairs(const dem_state *dem, const dem_block *block, dem_workspace *work,
                             clv_error *error) {
     size_t count = work->member_count;
+    work->search.rough = dem->geometry->takes_rough_pairs && !dem->periodic;
     if (!dem->has_fixed) {
         return clv_find_pairs(&work->search, work->bounds, count, block->count, error);
     }
@@ -202,7 +231,9 @@ static bool rebuild_block(const dem_state *dem, dem_block *block, dem_workspace 
         !find_members(dem, block, work, error) || !find_near_pairs(dem, block, work, error)) {
         return false;
     }
-    orient_pairs(dem, work);
+    if (!work->search.rough) {
+        orient_pairs(dem, work);
+    }
     if (dem->periodic) {
         drop_twins(block, work);
     }
@@ -210,7 +241,7 @@ static bool rebuild_block(const dem_state *dem, dem_block *block, dem_workspace 
         return false;
     }
     block->effort +=
-        (double)(EFFORT_PER_BODY * work->member_count + EFFORT_PER_CANDIDATE * block->neighbours.count);
+        (double)(EFFORT_PER_BODY * work->member_count + EFFORT_PER_CANDIDATE * block->neighbours.count + EFFORT_PER_RESIDENT * block->resident_count + EFFORT_PER_IDLE_PAIR * block->idle_count);
     return clv_dem_recall_history(dem, block, work, error);
 }
 
@@ -250,7 +281,9 @@ static bool rebuild_as_then(const dem_state *dem, dem_state *then, clv_error *er
         wall->form.axis = wall->axis_at_rebuild;
     }
     for (size_t i = 0; i < dem->block_count; i++) {
-        enclose_block(dem, &dem->blocks[i]);
+        if (!enclose_block(dem, &dem->blocks[i], error)) {
+return false;
+}
         then->blocks[dem->blocks[i].turn] = dem->blocks[i];
     }
     bool done = clv_dem_for_blocks(then, rebuild_block, error);

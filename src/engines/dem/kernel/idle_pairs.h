@@ -1,0 +1,210 @@
+/* The pairs of dry spheres that are near but not resident.
+ *
+ * An idle pair is just the numbers of two members of the block. Each step writes the members' places into a
+ * small table, measured from one of them, and tests the pairs against it. A guard band on every radius covers
+ * the rounding, so this test only ever errs towards a touch, and double precision then decides. Two blocks
+ * therefore make a shared pair resident in the same step.
+ *
+ * The pairs are sorted into tiers by their gap at the rebuild. A tier is not tested until the members have
+ * moved far enough against each other to close that gap. */
+#pragma once
+
+#include <float.h>
+
+#include "engines/dem/kernel/fetching.h"
+#include "engines/dem/kernel/integrate.h"
+#include "engines/dem/kernel/resident_contacts.h"
+
+enum { TIER_COUNT = 6, PLACE_WIDTH = 4, SORTED_TOGETHER = 16 };
+
+/* A pair's ends are offsets in the table of places. The last pack is filled with the place that is nowhere.
+ */
+typedef struct pair_columns {
+    uint32_t *a, *b;
+    size_t count, capacity;
+} pair_columns;
+
+typedef struct idle_pairs {
+    pair_columns pairs;
+    size_t tier_ends[TIER_COUNT];
+    uint32_t *members; /* their bodies */
+    real *origins;     /* of the members, each with its guard band */
+    size_t member_count, member_capacity, origin_capacity;
+} idle_pairs;
+
+static bool reserve_columns(pair_columns *pairs, size_t count, clv_error *error) {
+    if (count + LANES > pairs->capacity) {
+        size_t capacity = count + count / 8 + 64;
+        free(pairs->a);
+        pairs->a = clv_allocate(2 * capacity, sizeof *pairs->a, error);
+        pairs->b = pairs->a ? pairs->a + capacity : NULL;
+        pairs->capacity = pairs->a ? capacity : 0;
+    }
+    pairs->count = 0;
+    return pairs->a != NULL;
+}
+
+static inline uint32_t nowhere(const idle_pairs *idle) {
+    return PLACE_WIDTH * (uint32_t)idle->member_count;
+}
+
+static void close_columns(const idle_pairs *idle, const pair_columns *pairs) {
+    for (size_t k = 0; k < LANES; k++) {
+        pairs->a[pairs->count + k] = pairs->b[pairs->count + k] = nowhere(idle);
+    }
+}
+
+LANE_INLINE clv_pair bodies_of(const dem_state *dem, const idle_pairs *idle, const pair_columns *pairs,
+                               size_t at) {
+    return in_id_order(dem, idle->members[pairs->a[at] / PLACE_WIDTH],
+                       idle->members[pairs->b[at] / PLACE_WIDTH]);
+}
+
+LANE_INLINE void fetch_bodies(const dem_state *dem, const idle_pairs *idle, const pair_columns *pairs,
+                              size_t at) {
+    const uint32_t ends[] = {pairs->a[at], pairs->b[at]};
+    for (size_t k = 0; k < 2; k++) {
+        const dem_body *body = &dem->bodies[idle->members[ends[k] / PLACE_WIDTH]];
+        __builtin_prefetch(&body->origin);
+        __builtin_prefetch(&body->id_order);
+    }
+}
+
+/* Takes the workspace's members, and writes their places at the rebuild. */
+static bool enrol_members(const dem_state *dem, const dem_block *block, const dem_workspace *work,
+                          idle_pairs *idle, real *places, clv_error *error) {
+    size_t count = idle->member_count = work->member_count;
+    if (!CLV_RESERVE(idle->members, idle->member_capacity, count, error) ||
+        !CLV_RESERVE(idle->origins, idle->origin_capacity, PLACE_WIDTH * count, error)) {
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        clv_vec3 at = clv_sub(work->bounds[i].centre, work->bounds[block->count / 2].centre);
+        double band = 4 * FLT_EPSILON * (fabs(at.x) + fabs(at.y) + fabs(at.z) + 4 * dem->world->size_max);
+        const real_quad origin = {(real)at.x, (real)at.y, (real)at.z, (real)band};
+        idle->members[i] = work->members[i];
+        ((real_quad *)idle->origins)[i] = origin;
+        ((real_quad *)places)[i] =
+            origin + (real_quad){0, 0, 0, (real)(work->bounds[i].radius - dem->skin / 2)};
+    }
+    ((real_quad *)places)[count] = (real_quad){NAN, NAN, NAN, NAN};
+    return true;
+}
+
+/* Never more than the true gaps. A pair of two ghosts gets one that no tier takes. */
+static void measure_gaps(const dem_block *block, const pair_columns *pairs, const real *places, real *gaps) {
+    uint32_t own = PLACE_WIDTH * block->count;
+    for (size_t at = 0, count = pairs->count; at < count; at += LANES) {
+        lane4 offset = lane4_gather_apart(places, pairs->a + at, pairs->b + at);
+        lane owned = lane_within(pairs->a + at, 0, own) + lane_within(pairs->b + at, 0, own);
+        lane gap = lane_sqrt(lane3_dot(offset.vector, offset.vector)) - offset.scalar;
+        lane_store(gaps + at, gap + lane_where(lane_less(owned, lane_of(1)), lane_of(INFINITY)));
+    }
+}
+
+/* Appends the pairs whose gap is above `low` and at most `high`. */
+static void keep_between(const pair_columns *all, const real *gaps, double low, double high,
+                         pair_columns *kept) {
+    const pair_columns from = *all;
+    pair_columns to = *kept;
+    for (size_t at = 0; at < from.count; at += LANES) {
+        lane gap = lane_load(gaps + at);
+        lane_choice chosen =
+            lane_choose(lane_less(lane_of(low), gap)) & ~lane_choose(lane_less(lane_of(high), gap));
+        lane_copy_chosen(to.a + to.count, from.a + at, chosen);
+        lane_copy_chosen(to.b + to.count, from.b + at, chosen);
+        to.count += (size_t)__builtin_popcount(chosen);
+    }
+    kept->count = to.count;
+}
+
+LANE_INLINE size_t group_of(const pair_columns *pairs, size_t at) {
+    return (pairs->a[at] < pairs->b[at] ? pairs->a[at] : pairs->b[at]) / (PLACE_WIDTH * SORTED_TOGETHER);
+}
+
+/* A counting sort by the block's own bodies, so that a step goes through those in order too. */
+static bool sort_by_body(const dem_block *block, const pair_columns *pairs, dem_workspace *work,
+                         pair_columns *sorted, clv_error *error) {
+    size_t groups = block->count / SORTED_TOGETHER + 2;
+    if (!CLV_RESERVE(work->table, work->table_capacity, groups, error) ||
+        !reserve_columns(sorted, pairs->count, error)) {
+        return false;
+    }
+    uint32_t *starts = memset(work->table, 0, groups * sizeof *starts);
+    for (size_t i = 0; i < pairs->count; i++) {
+        starts[group_of(pairs, i) + 1]++;
+    }
+    for (size_t group = 1; group < groups; group++) {
+        starts[group] += starts[group - 1];
+    }
+    for (size_t i = 0; i < pairs->count; i++) {
+        uint32_t to = starts[group_of(pairs, i)]++;
+        sorted->a[to] = pairs->a[i];
+        sorted->b[to] = pairs->b[i];
+    }
+    sorted->count = pairs->count;
+    return true;
+}
+
+static inline double tier_start(const dem_state *dem, size_t tier) {
+    return dem->skin * (double)tier / TIER_COUNT;
+}
+
+/* Appends the pairs that are clearly apart. The first tier also has those that were there already. */
+static void sort_into_tiers(const dem_state *dem, const pair_columns *all, const real *gaps,
+                            idle_pairs *idle) {
+    for (size_t tier = 0; tier < TIER_COUNT; tier++) {
+        keep_between(all, gaps, tier_start(dem, tier), tier_start(dem, tier + 1), &idle->pairs);
+        idle->tier_ends[tier] = idle->pairs.count;
+    }
+    close_columns(idle, &idle->pairs);
+}
+
+/* How many pairs may touch when no two members have moved further than this against each other. */
+static size_t count_awake(const dem_state *dem, const idle_pairs *idle, double travel) {
+    size_t tier = 0;
+    while (tier + 1 < TIER_COUNT && tier_start(dem, tier + 1) <= 1.001 * travel) {
+        tier++;
+    }
+    return idle->tier_ends[tier];
+}
+
+static void place_members_now(const idle_pairs *idle, const real *poses, real *places) {
+    const real_quad *origins = (const real_quad *)idle->origins;
+    const uint32_t *members = idle->members;
+    for (size_t i = 0, count = idle->member_count; i < count; i++) {
+        ((real_quad *)places)[i] = origins[i] + ((const real_quad *)poses)[members[i]];
+    }
+    ((real_quad *)places)[idle->member_count] = (real_quad){NAN, NAN, NAN, NAN};
+}
+
+/* Writes the numbers of those among the first `count` pairs that may touch, and counts them. */
+static size_t find_close(const pair_columns *pairs, size_t count, const real *places, uint32_t *close,
+                         fetch_queue *queue) {
+    const uint32_t *a = pairs->a;
+    const uint32_t *b = pairs->b;
+    size_t found = 0;
+    for (size_t at = 0; at < count; at += LANES) {
+        fetch_some(queue);
+        lane4 offset = lane4_gather_apart(places, a + at, b + at);
+        lane_choice near =
+            lane_choose(lane_less(lane3_dot(offset.vector, offset.vector), offset.scalar * offset.scalar));
+        lane_number_chosen(close + found, (uint32_t)at, near);
+        found += (size_t)__builtin_popcount(near);
+    }
+    return found;
+}
+
+/* Makes an idle pair resident, for which there is room, if it touches now. */
+LANE_INLINE bool admit_if_touching(const dem_pass *pass, const idle_pairs *idle, size_t at,
+                                   resident_contacts *residents) {
+    clv_pair pair = bodies_of(pass->dem, idle, &idle->pairs, at);
+    const sphere_offset offset = offset_of(pass->dem, pair);
+    clv_vec3 shift = clv_sub(row_vector(pass->poses + SPHERE_POSE_WIDTH * (size_t)pair.a),
+                             row_vector(pass->poses + SPHERE_POSE_WIDTH * (size_t)pair.b));
+    bool touches = offset.gap + clv_dot(clv_add_scaled(shift, offset.apart, 2), shift) < 0;
+    if (touches) {
+        place_resident(residents, add_resident(pass->dem, residents, pair), offset);
+    }
+    return touches;
+}
