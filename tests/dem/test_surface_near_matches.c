@@ -36,7 +36,7 @@ static void start(search *test, clv_mesh mesh, double size) {
 }
 
 static void finish(search *test) {
-    free(test->list.items);
+    near_list_free(&test->list);
     near_scratch_free(&test->scratch);
     clv_dem_solids_free(&test->rig.world, test->solid);
     rig_free(&test->rig);
@@ -56,7 +56,7 @@ static void make_list(search *test) {
 
 static bool is_listed(const near_list *list, surface_match match) {
     for (size_t i = 0; i < list->count; i++) {
-        if (memcmp(&list->items[i].match, &match, sizeof match) == 0) {
+        if (memcmp(&list->matches[i], &match, sizeof match) == 0) {
             return true;
         }
     }

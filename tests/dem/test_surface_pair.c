@@ -20,16 +20,12 @@ static void start(corner_on_face *cubes) {
     rig_describe(&cubes->rig, stone, 1, 1);
     rig_use_surface(&cubes->rig, box_solid((clv_vec3){1, 1, 1}));
     assert_succeeds(cubes->solid = clv_dem_solids_create(&cubes->rig.world, &error));
-    cubes->below = (surface_body){.orientation = CLV_NO_TURN,
-                                  .axes = clv_mat3_of(CLV_NO_TURN),
-                                  .solid = cubes->solid,
-                                  .size = 1,
-                                  .reach = cubes->rig.shape.reach};
+    cubes->below = (surface_body){
+        .orientation = CLV_NO_TURN, .solid = cubes->solid, .size = 1, .reach = cubes->rig.shape.reach};
     cubes->above = cubes->below;
     cubes->above.orientation = clv_quat_about(clv_normalise((clv_vec3){1, -1, 0}), acos(1 / sqrt(3)));
-    cubes->above.axes = clv_mat3_of(cubes->above.orientation);
     cubes->above.position = (clv_vec3){0.1, 0.03, 3};
-    cubes->pair = surface_start(&cubes->above, &cubes->below);
+    surface_start(&cubes->pair, &cubes->above, &cubes->below);
 }
 
 /* Puts the corner at this depth, after a step in which the upper cube is said to have gone `stride`. */
@@ -44,7 +40,7 @@ static void press(corner_on_face *cubes, double depth, double stride) {
 }
 
 static void finish(corner_on_face *cubes) {
-    free(cubes->pair.near.items);
+    near_list_free(&cubes->pair.near);
     near_scratch_free(&cubes->scratch);
     clv_dem_solids_free(&cubes->rig.world, cubes->solid);
     rig_free(&cubes->rig);

@@ -1,86 +1,112 @@
-/* Which of a block's pairs may touch in this step. The pairs and their features lie scattered over far more
- * memory than the caches hold, so each is asked for some turns before it is needed. */
+/* The first part of a step: where a block's bodies are now, and which of its pairs may touch. */
 #pragma once
 
 #include "engines/dem/kernel/pass.h"
 #include "engines/dem/surface/lists.h"
 
-enum { FETCHED_AHEAD = 12 };
+/* A grain among the members, or a copy of one, with what it has published. */
+typedef struct moving_grain {
+    surface_member *member;
+    double *path;
+    const real *pose, *rates;
+} moving_grain;
 
-/* Always inlined, like its callers, because a compiler may drop the call to a function that only prefetches.
- */
-LANE_INLINE void fetch(const void *start, size_t size) {
-    for (size_t at = 0; at < size; at += CACHE_LINE) {
-        __builtin_prefetch((const char *)start + at);
+LANE_INLINE moving_grain moving_grain_of(const dem_pass *pass, surface_member *member, double *path) {
+    return (moving_grain){member, path, pass->poses + POSE_WIDTH * (size_t)member->body.place,
+                          (const real *)pass->dem->velocities[0] +
+                              VELOCITY_WIDTH * (size_t)member->body.place};
+}
+
+/* Brings WIDE grains to their published poses. The same one may come several times. */
+LANE_INLINE void move_grains(const moving_grain *grains, double dt) {
+    wide3 position =
+        wide3_add(WIDE_READ_ROW(grains, member->origin).vector, WIDE_READ_REALS(grains, pose[0]).vector);
+    wide4 turn = wide_compose(WIDE_READ_REALS(grains, pose[4]), WIDE_READ_TURN(grains, member->at_rebuild));
+    /* Undoes the rounding of the published turn's length, to second order. */
+    wide unit =
+        wide_of(0.5) * (wide_of(3) - wide_fma(turn.scalar, turn.scalar, wide3_dot(turn.vector, turn.vector)));
+    turn = (wide4){wide3_scale(turn.vector, unit), turn.scalar * unit};
+
+    const wide4 before = WIDE_READ_ROW(grains, member->body.position);
+    wide reach = before.scalar;
+    wide4 change = wide_compose(turn, wide_inverse(WIDE_READ_TURN(grains, member->body.orientation)));
+    wide way = wide_fma(reach + reach, wide3_length(change.vector),
+                        wide3_length(wide3_sub(position, before.vector)));
+    wide speed = wide_fma(reach, wide3_length(WIDE_READ_REALS(grains, rates[4]).vector),
+                          wide3_length(WIDE_READ_REALS(grains, rates[0]).vector));
+    WIDE_WRITE_ROW(grains, member->body.position, position, reach);
+    WIDE_WRITE_TURN(grains, member->body.orientation, turn);
+    WIDE_WRITE(grains, member->body.stride, speed * wide_of(dt));
+    WIDE_WRITE(grains, path[0], WIDE_READ(grains, path[0]) + way);
+}
+
+/* Returns the furthest that a point of it has gone. */
+static double move_wall(const dem_pass *pass, surface_member *member) {
+    const dem_wall *wall = &pass->dem->walls[member->body.place & ~DEM_WALL_BIT];
+    const surface_body before = member->body;
+    member->body.position = clv_add(member->origin, wall->shift);
+    if (wall->reach > 0) {
+        member->body.orientation = wall->frame;
     }
-    __builtin_prefetch((const char *)start + size - 1);
+    clv_quat change = clv_quat_multiply(member->body.orientation, clv_quat_inverse(before.orientation));
+    return clv_distance(before.position, member->body.position) +
+           2 * wall->reach * clv_length((clv_vec3){change.x, change.y, change.z});
 }
 
-LANE_INLINE surface_pair *active_pair(const surface_lists *lists, size_t turn) {
-    return &lists->pairs.items[lists->watches[lists->active[turn]].pair].pair;
+static void move_members(const dem_pass *pass, surface_lists *lists) {
+    for (size_t first = 0; first < lists->grain_count; first += WIDE) {
+        moving_grain grains[WIDE];
+        for (size_t k = 0; k < WIDE; k++) {
+            size_t i = first + k < lists->grain_count ? first + k : first;
+            grains[k] = moving_grain_of(pass, &lists->members[i], &lists->paths[i]);
+        }
+        move_grains(grains, pass->dem->dt);
+    }
+    for (size_t i = lists->grain_count; i < lists->grain_count + pass->dem->wall_count; i++) {
+        lists->paths[i] += move_wall(pass, &lists->members[i]);
+    }
 }
 
-/* Notes the watches whose members have gone far enough, without a branch, and counts them. */
-static size_t find_active(const surface_lists *lists) {
-    size_t count = 0;
-    for (size_t i = 0; i < lists->watch_count; i++) {
+/* Leaves the member itself as it is. */
+static surface_body moved_body(const dem_pass *pass, surface_member member) {
+    if (member.body.wall) {
+        move_wall(pass, &member);
+        return member.body;
+    }
+    double path = 0;
+    moving_grain grains[WIDE];
+    for (size_t k = 0; k < WIDE; k++) {
+        grains[k] = moving_grain_of(pass, &member, &path);
+    }
+    move_grains(grains, pass->dem->dt);
+    return member.body;
+}
+
+/* Of up to 64 watches from this one on, a bit for each whose members have gone far enough. */
+static uint64_t find_active(const surface_lists *lists, size_t first) {
+    uint64_t active = 0;
+    for (size_t i = first + 64 < lists->watch_count ? first + 64 : lists->watch_count; i-- > first;) {
         const surface_watch *watch = &lists->watches[i];
-        lists->active[count] = (uint32_t)i;
-        count += lists->paths[watch->a] + lists->paths[watch->b] >= watch->safe_travel;
+        active = 2 * active + (lists->paths[watch->a] + lists->paths[watch->b] >= watch->safe_travel);
     }
-    return count;
+    return active;
 }
 
-/* Keeps those whose members have also gone far enough against each other. */
-static size_t follow_active(const surface_lists *lists, size_t count) {
+/* Keeps the pairs whose members have also gone far enough against each other. Needs room for WIDE more. */
+static size_t follow_pairs(const surface_lists *lists, surface_visit *visits, size_t count) {
+    for (size_t k = 0; k < WIDE; k++) {
+        visits[count + k] = visits[count - 1];
+    }
+    for (size_t at = 0; at < count; at += WIDE) {
+        surface_follow_pack(visits + at);
+    }
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
-        if (i + FETCHED_AHEAD < count) {
-            fetch(active_pair(lists, i + FETCHED_AHEAD), offsetof(surface_pair, cached[1]));
-        }
-        surface_watch *watch = &lists->watches[lists->active[i]];
-        double slack = surface_follow(active_pair(lists, i), &lists->members[watch->a].body,
-                                      &lists->members[watch->b].body);
+        surface_watch *watch = visits[i].watch;
+        double slack = visits[i].pair->safe_travel - visits[i].pair->travel;
         watch->safe_travel = lists->paths[watch->a] + lists->paths[watch->b] + surface_max(slack, 0);
-        lists->active[kept] = lists->active[i];
+        visits[kept] = visits[i];
         kept += slack <= 0;
     }
     return kept;
-}
-
-LANE_INLINE void fetch_feature(const dem_solid *solid, int corner_count, uint32_t feature) {
-    if (corner_count == 1) {
-        fetch(&solid->corners[feature], sizeof *solid->corners);
-    } else if (corner_count == 2) {
-        fetch(&solid->ridges[feature], sizeof *solid->ridges);
-    } else {
-        fetch(&solid->facets[feature], sizeof *solid->facets);
-    }
-}
-
-LANE_INLINE bool is_cached(const surface_pair *pair) {
-    return pair->travel < pair->cached_until;
-}
-
-/* A pair leads to its matches, and those to their features. */
-LANE_INLINE void fetch_ahead(const dem_neighbour_list *neighbours, const surface_lists *lists, size_t turn) {
-    const surface_pair *pair = active_pair(lists, turn + FETCHED_AHEAD);
-    if (!is_cached(pair) || pair->loaded_count > 1) {
-        fetch(&pair->cached[1], offsetof(surface_pair, loaded) - offsetof(surface_pair, cached[1]));
-    }
-    pair = active_pair(lists, turn + 2 * FETCHED_AHEAD / 3);
-    if (!is_cached(pair)) {
-        fetch(pair->near.items, 4 * sizeof(near_match));
-    }
-    const surface_watch *watch = &lists->watches[lists->active[turn + FETCHED_AHEAD / 3]];
-    pair = &lists->pairs.items[watch->pair].pair;
-    __builtin_prefetch(&neighbours->items[watch->first_candidate]);
-    __builtin_prefetch(&neighbours->history_slots[watch->first_candidate]);
-    for (size_t i = 0; !is_cached(pair) && i < pair->near.awake; i++) {
-        surface_match match = pair->near.items[i].match;
-        fetch_feature(lists->members[watch->a].body.solid, corners_of_a(match.kind), match.a);
-        if (watch->b < lists->grain_count) {
-            fetch_feature(lists->members[watch->b].body.solid, 4 - corners_of_a(match.kind), match.b);
-        }
-    }
 }

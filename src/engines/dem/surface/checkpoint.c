@@ -1,4 +1,3 @@
-
 #include <string.h>
 
 #include "base/memory.h"
@@ -14,47 +13,60 @@ typedef struct pair_row {
     uint32_t a, b; /* rows of members */
     bool watched;
     double watch_safe_travel;
-    surface_pair pair;
+    clv_quat turn;
+    clv_vec3 centre;
+    double travel, safe_travel, held_until, quiet_until, deepest, idle;
+    bool known;
+    uint32_t loaded_count;
+    near_list near;
 } pair_row;
 
 typedef struct point_row {
-    cached_point cached;
+    held_point held;
     float at[3];
 } point_row;
+
+typedef struct match_row {
+    surface_match match;
+    float due;
+} match_row;
 
 typedef struct block_tables {
     member_row *members;
     pair_row *pairs;
     point_row *points;
-    near_match *matches;
+    match_row *matches;
     size_t member_count, pair_count, point_count, match_count;
 } block_tables;
 
 #define MEMBER(name, part) CLV_MEMBER_AS(name, member_row, part)
 static const clv_layout member_layout =
-    CLV_LAYOUT(member_row, MEMBER("body", member.place), MEMBER("origin", member.origin),
+    CLV_LAYOUT(member_row, MEMBER("body", member.body.place), MEMBER("origin", member.origin),
                MEMBER("position", member.body.position), MEMBER("orientation", member.body.orientation),
                MEMBER("path", path));
 
+/* Version 1 held points and timed matches in other ways. Its pairs are looked at anew. */
 #define ROW(member) CLV_MEMBER(pair_row, member)
-#define PAIR(member) CLV_MEMBER_AS(#member, pair_row, pair.member)
+#define ROW_2(name, member) CLV_MEMBER_SINCE(2, name, pair_row, member)
 static const clv_layout pair_layout = CLV_LAYOUT(
     pair_row, ROW(a), ROW(b), ROW(watched), CLV_MEMBER_AS("watch_due", pair_row, watch_safe_travel),
-    PAIR(turn), PAIR(centre), PAIR(travel), CLV_MEMBER_AS("due", pair_row, pair.safe_travel), PAIR(deepest),
-    PAIR(mass), PAIR(known), CLV_MEMBER_AS("held_until", pair_row, pair.cached_until), PAIR(idle),
-    PAIR(loaded_count), PAIR(near.count), PAIR(near.awake), PAIR(near.alarm), PAIR(near.expiry),
-    PAIR(near.direction));
+    ROW(turn), ROW(centre), ROW(travel), CLV_MEMBER_AS("due", pair_row, safe_travel), ROW(deepest),
+    ROW(known), ROW(held_until), ROW_2("quiet_until", quiet_until), ROW(idle), ROW(loaded_count),
+    ROW(near.count), ROW_2("near.touching", near.awake), ROW_2("near.start", near.start), ROW(near.expiry),
+    ROW(near.direction), CLV_RETIRED_MEMBER("mass"), CLV_RETIRED_MEMBER("near.awake"),
+    CLV_RETIRED_MEMBER("near.alarm"));
 
-#define POINT(member) CLV_MEMBER(point_row, member)
+#define HELD_2(member) CLV_MEMBER_SINCE(2, "held." #member, point_row, held.member)
 static const clv_layout point_layout =
-    CLV_LAYOUT(point_row, POINT(at), CLV_MEMBER_AS("held.of_a", point_row, cached.of_a),
-               CLV_MEMBER_AS("held.normal", point_row, cached.normal),
-               CLV_MEMBER_AS("held.level", point_row, cached.level));
+    CLV_LAYOUT(point_row, CLV_MEMBER(point_row, at), CLV_MEMBER(point_row, held.of_a), HELD_2(of_b),
+               HELD_2(direction_a), HELD_2(direction_b), HELD_2(facet_of_a), HELD_2(ridges),
+               CLV_RETIRED_MEMBER("held.normal"), CLV_RETIRED_MEMBER("held.level"));
 
 /* The numbers of the kinds, and of a solid's corners, ridges and facets, are part of the format. */
-#define MATCH(name, part) CLV_MEMBER_AS(name, near_match, part)
-static const clv_layout match_layout = CLV_LAYOUT(near_match, MATCH("kind", match.kind), MATCH("a", match.a),
-                                                  MATCH("b", match.b), MATCH("due", safe_travel));
+#define MATCH(name, part) CLV_MEMBER_AS(name, match_row, part)
+static const clv_layout match_layout =
+    CLV_LAYOUT(match_row, MATCH("kind", match.kind), MATCH("a", match.a), MATCH("b", match.b),
+               CLV_MEMBER_SINCE(2, "due_after", match_row, due), CLV_RETIRED_MEMBER("due"));
 
 static bool store_tables(block_tables *tables, clv_archive *archive) {
     clv_archive_list(archive, "members", &member_layout, &tables->members, &tables->member_count, NULL);
@@ -68,8 +80,8 @@ static bool allocate_tables(const dem_state *dem, const surface_lists *lists, bl
     size_t points = 0;
     size_t matches = 0;
     for (size_t i = 0; i < lists->pairs.count; i++) {
-        points += lists->pairs.items[i].pair.loaded_count;
-        matches += lists->pairs.items[i].pair.near.count;
+        points += lists->pairs.items[i].pair->loaded_count;
+        matches += lists->pairs.items[i].pair->near.count;
     }
     tables->member_count = lists->grain_count + dem->wall_count;
     tables->members = clv_allocate(tables->member_count, sizeof *tables->members, error);
@@ -81,19 +93,31 @@ static bool allocate_tables(const dem_state *dem, const surface_lists *lists, bl
 
 /* Places that the pair no longer reads hold what some earlier contact left, and are stored as zero. */
 static void tabulate_pair(const named_pair *named, block_tables *tables) {
-    const surface_pair *pair = &named->pair;
-    tables->pairs[tables->pair_count++] = (pair_row){.a = named->a, .b = named->b, .pair = *pair};
+    const surface_pair *pair = named->pair;
+    tables->pairs[tables->pair_count++] = (pair_row){.a = named->a,
+                                                     .b = named->b,
+                                                     .turn = pair->turn,
+                                                     .centre = pair->centre,
+                                                     .travel = pair->travel,
+                                                     .safe_travel = pair->safe_travel,
+                                                     .held_until = pair->held_until,
+                                                     .quiet_until = pair->quiet_until,
+                                                     .deepest = pair->deepest,
+                                                     .idle = pair->idle,
+                                                     .known = pair->known,
+                                                     .loaded_count = pair->loaded_count,
+                                                     .near = pair->near};
     for (size_t i = 0; i < pair->loaded_count; i++) {
         point_row *point = &tables->points[tables->point_count++];
-        if (pair->cached_until > 0) {
-            point->cached = pair->cached[i];
+        if (pair->held_until > 0) {
+            point->held = pair->held[i];
         }
         if (pair->loaded_count > 1) {
             memcpy(point->at, pair->loaded[i], sizeof point->at);
         }
     }
     for (size_t i = 0; i < pair->near.count; i++) {
-        tables->matches[tables->match_count++] = pair->near.items[i];
+        tables->matches[tables->match_count++] = (match_row){pair->near.matches[i], pair->near.dues[i]};
     }
 }
 
@@ -110,8 +134,8 @@ static bool save_block(const dem_state *dem, const surface_lists *lists, block_t
         tabulate_pair(&lists->pairs.items[i], tables);
     }
     for (size_t i = 0; i < lists->watch_count; i++) {
-        tables->pairs[lists->watches[i].pair].watched = true;
-        tables->pairs[lists->watches[i].pair].watch_safe_travel = lists->watches[i].safe_travel;
+        tables->pairs[lists->watches[i].named].watched = true;
+        tables->pairs[lists->watches[i].named].watch_safe_travel = lists->watches[i].safe_travel;
     }
     return store_tables(tables, archive);
 }
@@ -129,16 +153,16 @@ static bool load_members(const dem_state *dem, const block_tables *tables, surfa
     lists->grain_count = tables->member_count - dem->wall_count;
     for (size_t i = 0; i < tables->member_count; i++) {
         const surface_member *stored = &tables->members[i].member;
-        bool exists = i < lists->grain_count ? stored->place < dem->count
-                                             : stored->place == (DEM_WALL_BIT | (i - lists->grain_count));
+        bool exists = i < lists->grain_count
+                          ? stored->body.place < dem->count
+                          : stored->body.place == (DEM_WALL_BIT | (i - lists->grain_count));
         if (!clv_archive_require(archive, exists, "a block with a missing grain or wall")) {
             return false;
         }
-        lists->members[i] = clv_surface_member(dem, stored->place, stored->origin);
+        lists->members[i] = clv_surface_member(dem, stored->body.place, stored->origin);
         surface_body *body = &lists->members[i].body;
         body->position = stored->body.position;
         body->orientation = stored->body.orientation;
-        body->axes = clv_mat3_of(body->orientation);
         lists->paths[i] = tables->members[i].path;
     }
     return true;
@@ -164,43 +188,72 @@ static bool can_match(const surface_body *a, const surface_body *b, surface_matc
 /* `rest` starts at the pair's own points and matches. */
 static bool is_sound_pair(const dem_state *dem, const surface_lists *lists, const pair_row *row,
                           const block_tables *rest) {
-    const surface_pair *pair = &row->pair;
     bool sound = row->a < lists->grain_count && row->b < rest->member_count && row->a != row->b &&
                  (row->b < lists->grain_count || !dem->walls[row->b - lists->grain_count].removed) &&
-                 pair->travel >= 0 &&
-                 pair->loaded_count <= (pair->cached_until <= 0 ? SURFACE_LOADED_MAX : SURFACE_CACHED_MAX) &&
-                 pair->loaded_count <= rest->point_count && pair->near.awake <= pair->near.count &&
-                 pair->near.count <= rest->match_count;
-    for (size_t i = 0; sound && i < pair->near.count; i++) {
+                 row->travel >= 0 &&
+                 row->loaded_count <= (row->held_until <= 0 ? SURFACE_LOADED_MAX : SURFACE_HELD_MAX) &&
+                 row->loaded_count <= rest->point_count && row->near.awake <= row->near.count &&
+                 row->near.count <= rest->match_count;
+    for (size_t i = 0; sound && i < row->near.count; i++) {
         sound = can_match(&lists->members[row->a].body, &lists->members[row->b].body, rest->matches[i].match);
     }
     return sound;
 }
 
+static surface_pair pair_of(const pair_row *row) {
+    return (surface_pair){.turn = row->turn,
+                          .centre = row->centre,
+                          .travel = row->travel,
+                          .safe_travel = row->safe_travel,
+                          .held_until = row->held_until,
+                          .quiet_until = row->quiet_until,
+                          .deepest = row->deepest,
+                          .loaded_count = row->loaded_count,
+                          .known = row->known,
+                          .idle = row->idle,
+                          .near = {.expiry = row->near.expiry,
+                                   .start = row->near.start,
+                                   .alarm = INFINITY,
+                                   .awake = row->near.awake,
+                                   .direction = row->near.direction}};
+}
+
 static bool load_pair(const dem_state *dem, dem_block *block, const pair_row *row, block_tables *rest,
                       clv_error *error) {
-    named_pair *named = clv_surface_name_pair(dem, block->lists, row->a, row->b, error);
-    if (!named) {
+    surface_lists *lists = block->lists;
+    named_pair *named = clv_surface_name_pair(dem, lists, row->a, row->b, error);
+    surface_pair *pair = named ? clv_allocate_aligned(1, sizeof *pair, error) : NULL;
+    if (!pair) {
         return false;
     }
-    surface_pair *pair = &named->pair;
-    *pair = row->pair;
+    *pair = pair_of(row);
+    named->pair = pair;
     for (size_t i = 0; i < pair->loaded_count; i++, rest->points++, rest->point_count--) {
-        if (i < SURFACE_CACHED_MAX) {
-            pair->cached[i] = rest->points->cached;
+        if (i < SURFACE_HELD_MAX) {
+            pair->held[i] = rest->points->held;
         }
         memcpy(pair->loaded[i], rest->points->at, sizeof pair->loaded[i]);
     }
-    if (!CLV_RESERVE(pair->near.items, pair->near.capacity, pair->near.count, error)) {
+    if (row->near.count > 0 && !near_reserve(&pair->near, row->near.count, error)) {
         return false;
     }
-    for (size_t i = 0; i < pair->near.count; i++, rest->match_count--) {
-        pair->near.items[i] = *rest->matches++;
+    for (size_t i = 0; i < row->near.count; i++, rest->matches++, rest->match_count--) {
+        near_append(&pair->near, rest->matches->match, i < row->near.awake ? INFINITY : rest->matches->due);
     }
-    return !row->watched || clv_surface_watch_last_pair(block, row->watch_safe_travel, error);
+    near_pad(&pair->near);
+    return !row->watched || clv_surface_watch_pair(block, lists->pairs.count - 1, row->watch_safe_travel, error);
 }
 
-static bool load_block(const dem_state *dem, dem_block *block, block_tables *tables, clv_archive *archive) {
+static void expire_lists(const block_tables *tables) {
+    for (size_t i = 0; i < tables->pair_count; i++) {
+        pair_row *row = &tables->pairs[i];
+        row->held_until = 0;
+        row->near.expiry = row->safe_travel;
+    }
+}
+
+static bool load_block(const dem_state *dem, dem_block *block, block_tables *tables, unsigned version,
+                       clv_archive *archive) {
     clv_error error = {0};
     block->lists = clv_allocate(1, sizeof(surface_lists), &error);
     if (!block->lists) {
@@ -208,6 +261,9 @@ static bool load_block(const dem_state *dem, dem_block *block, block_tables *tab
     }
     if (!store_tables(tables, archive) || !load_members(dem, tables, block->lists, archive)) {
         return false;
+    }
+    if (version < 2) {
+        expire_lists(tables);
     }
     block_tables rest = *tables;
     for (size_t i = 0; i < tables->pair_count && !archive->failed; i++) {
@@ -221,11 +277,11 @@ static bool load_block(const dem_state *dem, dem_block *block, block_tables *tab
 }
 
 bool clv_surface_store_lists(const dem_state *dem, clv_archive *archive) {
-    clv_archive_chunk(archive, "dem.surfaces", 1);
+    unsigned version = clv_archive_chunk(archive, "dem.surfaces", 2);
     for (size_t i = 0; i < dem->block_count && !archive->failed; i++) {
         block_tables tables = {0};
         if (archive->loading) {
-            load_block(dem, &dem->blocks[i], &tables, archive);
+            load_block(dem, &dem->blocks[i], &tables, version, archive);
         } else {
             save_block(dem, dem->blocks[i].lists, &tables, archive);
         }

@@ -1,134 +1,164 @@
-/* Cheap tests of one feature against a pack of others, which spare most matches the full probe. They may let
- * too many through, but never too few. Lengths are in metres from a point near the grain, so that single
- * precision is enough on a large wall too. */
+/* Finds the matches among two sets of features that may touch within some travel. Every feature of one body
+ * meets a pack of the other's in a cheap test of their distance, and the few that pass are screened. */
 #pragma once
 
+#include "engines/dem/surface/screen.h"
 #include "engines/dem/surface/slab.h"
 
-/* What a match must meet to have a chance of touching before the list expires. */
-typedef struct cull_limits {
-    lane distance; /* between the features */
-    lane depth;    /* by which they may have passed each other: see travel_from_depth */
-    lane slope;
-} cull_limits;
+/* So many single features meet a pack at a time. */
+enum { CULLED_SINGLES = 32, CULLED_MAX = CULLED_SINGLES * LANES };
 
-typedef struct pack_vectors {
-    real x[LANES], y[LANES], z[LANES];
-} pack_vectors;
+typedef struct cull_work {
+    screen_frame frame;
+    lane skin;
+    const solid_sketch *a, *b;
+    near_list *list;
+    clv_error *error;
+} cull_work;
 
-typedef struct facet_pack {
-    pack_vectors centre, normal;
-    real radius[LANES];
-} facet_pack;
+/* Matches of one kind that have passed. */
+typedef struct culled_matches {
+    uint32_t a[2 * CULLED_MAX + LANES], b[2 * CULLED_MAX + LANES];
+    size_t count;
+} culled_matches;
 
-typedef struct ridge_pack {
-    pack_vectors middle, along, wings[2];
-    real half_length[LANES];
-} ridge_pack;
-
-LANE_INLINE void pack_set(pack_vectors *vectors, size_t k, clv_vec3 a) {
-    vectors->x[k] = (real)a.x;
-    vectors->y[k] = (real)a.y;
-    vectors->z[k] = (real)a.z;
+static inline lane_choice first_lanes(size_t count) {
+    return (1U << (count < LANES ? count : LANES)) - 1;
 }
 
-LANE_INLINE lane3 pack_load(const pack_vectors *vectors) {
-    return (lane3){lane_load(vectors->x), lane_load(vectors->y), lane_load(vectors->z)};
+/* Of a corner, a ridge or a facet. */
+LANE_INLINE const void *sketch_of(const solid_sketch *sketch, int corner_count, uint32_t feature) {
+    return corner_count == 1   ? (const void *)&sketch->corners[feature]
+           : corner_count == 2 ? (const void *)&sketch->ridges[feature]
+                               : (const void *)&sketch->facets[feature];
 }
 
-/* Spare lanes, and triangles without area, get a radius that fails every test. */
-static void pack_facets(const dem_solid *solid, double size, clv_vec3 origin, feature_span facets,
-                        facet_pack *packs) {
-    for (size_t i = 0; i < lane_packs(facets.count) * LANES; i++) {
-        const solid_facet *facet = &solid->facets[facets.items[i < facets.count ? i : 0]];
-        facet_pack *pack = &packs[i / LANES];
-        pack_set(&pack->centre, i % LANES, clv_sub(clv_scale(facet->centre, size), origin));
-        pack_set(&pack->normal, i % LANES, facet->normal);
-        pack->radius[i % LANES] = i < facets.count && facet->radius > 0 ? (real)(size * facet->radius) : NAN;
+/* Each of these two notes for some single features which lanes of the pack are near. */
+LANE_INLINE void cull_corners(const cull_work *work, bool of_a, feature_span corners, const void *const *pack,
+                              lane_choice *near) {
+    const screen_frame *frame = &work->frame;
+    facet_lanes facet = read_facets(frame, pack, of_a);
+    for (int k = 0; k < 4; k++) {
+        facet.planes[k].vector = lane3_scale(facet.planes[k].vector, of_a ? frame->size_a : frame->size_b);
+    }
+    const corner_sketch *sketches = (of_a ? work->a : work->b)->corners;
+    for (size_t i = 0; i < corners.count; i++) {
+        lane3 at = spread_floats(sketches[corners.items[i]].at);
+        lane outside = lane_max(lane_max(height_over(facet.planes[0], at), height_over(facet.planes[1], at)),
+                                lane_max(height_over(facet.planes[2], at), height_over(facet.planes[3], at)));
+        near[i] = lane_choose(lane_less(outside, work->skin + frame->rounding));
     }
 }
 
-static void pack_ridges(const dem_solid *solid, double size, clv_vec3 origin, feature_span ridges,
-                        ridge_pack *packs) {
-    for (size_t i = 0; i < lane_packs(ridges.count) * LANES; i++) {
-        const solid_ridge *ridge = &solid->ridges[ridges.items[i < ridges.count ? i : 0]];
-        ridge_pack *pack = &packs[i / LANES];
-        pack_set(&pack->middle, i % LANES, clv_sub(clv_scale(ridge->middle, size), origin));
-        pack_set(&pack->along, i % LANES, ridge->along);
-        pack_set(&pack->wings[0], i % LANES, ridge->wings[0]);
-        pack_set(&pack->wings[1], i % LANES, ridge->wings[1]);
-        pack->half_length[i % LANES] = i < ridges.count ? (real)(size * ridge->half_length) : NAN;
+/* The lengths of screen_ridges, times the sine and over a's size. A depth may be up to twice the distance. */
+LANE_INLINE void cull_ridges(const cull_work *work, feature_span ridges, const void *const *pack, lane_choice *near) {
+    const screen_frame *frame = &work->frame;
+    const ridge_lanes b = read_ridges_of_b(frame, pack);
+    lane per_size = lane_of(1) / frame->size_a;
+    lane3 middle = lane3_scale(b.middle, per_size);
+    lane half_length = b.half_length * per_size;
+    lane rounding = frame->rounding * per_size;
+    lane distance = (work->skin + frame->depth_max) * per_size;
+    lane3 shrunk_along = lane3_scale(b.along, distance / lane_fma(work->skin, per_size, distance));
+    for (size_t i = 0; i < ridges.count; i++) {
+        const ridge_sketch *a = &work->a->ridges[ridges.items[i]];
+        lane3 along = spread_floats(a->along);
+        lane3 apart = lane3_sub(middle, spread_floats(a->middle));
+        lane cosine = lane3_dot(along, b.along);
+        lane on_a = lane3_dot(apart, along);
+        lane on_b = lane3_dot(apart, b.along);
+        lane squared_sine = lane_fma(-cosine, cosine, lane_of(1 + screen_rounding)); /* never too small */
+        lane past_a = lane_fma(-lane_of(a->half_length), squared_sine, lane_size(lane_fma(-cosine, on_b, on_a)));
+        lane past_b = lane_fma(-half_length, squared_sine, lane_size(lane_fma(-cosine, on_a, on_b)));
+        lane depth = lane_size(lane3_dot(lane3_cross(along, shrunk_along), apart));
+        lane length = lane_max(lane_max(past_a, past_b), lane_max(depth, rounding)) - rounding;
+        near[i] = lane_choose(lane_less(length * length, distance * distance * squared_sine));
     }
 }
 
-LANE_INLINE lane lane_size(lane a) {
-    return lane_max(a, -a);
-}
-
-LANE_INLINE lane_choice choose_less(lane a, lane b) {
-    return lane_choose(lane_less(a, b));
-}
-
-/* What rounding may take from a length that is worked out from one of this size. */
-LANE_INLINE lane rounding_of(lane length) {
-    return lane_of(1e-5) * length;
-}
-
-/* A corner with its spokes, in the frame of the facets. */
-typedef struct placed_tip {
-    lane3 at;
-    lane3 fan[SOLID_FAN];
-} placed_tip;
-
-LANE_INLINE lane_choice cull_facets(const placed_tip *tip, const facet_pack *pack, cull_limits limits) {
-    lane3 apart = lane3_sub(tip->at, pack_load(&pack->centre));
-    lane3 normal = pack_load(&pack->normal);
-    lane radius = lane_load(pack->radius);
-    lane depth = limits.depth + rounding_of(radius);
-    lane height = lane3_dot(apart, normal);
-    lane least_rise = lane_of(1);
-    for (int k = 0; k < SOLID_FAN; k++) {
-        least_rise = lane_min(least_rise, lane3_dot(tip->fan[k], normal));
+/* Moves those that are within the skin to the list. */
+LANE_INLINE bool screen_culled(const cull_work *work, match_kind kind, culled_matches *culled) {
+    real slacks[2 * CULLED_MAX + LANES];
+    uint32_t kept[2 * CULLED_MAX + LANES];
+    for (size_t i = culled->count; i % LANES != 0; i++) {
+        culled->a[i] = culled->a[0];
+        culled->b[i] = culled->b[0];
     }
-    return choose_less(lane3_dot(apart, apart), (radius + depth) * (radius + depth)) &
-           choose_less(height, limits.distance + rounding_of(radius)) & choose_less(-height, depth) &
-           choose_less(-least_rise, limits.slope);
-}
-
-typedef struct placed_crest {
-    lane3 middle, along, wings[2];
-    lane half_length;
-} placed_crest;
-
-/* The slope of two ridges times the sine between them, for the better sign of their normal. */
-LANE_INLINE lane least_slope(const placed_crest *ridge, const ridge_pack *pack, lane3 across) {
-    lane high = lane_of(-1);
-    lane low = lane_of(1);
-    for (int k = 0; k < 2; k++) {
-        lane own = -lane3_dot(across, ridge->wings[k]);
-        lane others = lane3_dot(across, pack_load(&pack->wings[k]));
-        high = lane_max(high, lane_max(own, others));
-        low = lane_min(low, lane_min(own, others));
+    for (size_t at = 0; at < culled->count; at += LANES) {
+        const void *of_a[LANES];
+        const void *of_b[LANES];
+        for (size_t k = 0; k < LANES; k++) {
+            of_a[k] = sketch_of(work->a, corners_of_a(kind), culled->a[at + k]);
+            of_b[k] = sketch_of(work->b, 4 - corners_of_a(kind), culled->b[at + k]);
+        }
+        lane_store(slacks + at, screen_pack(&work->frame, kind, of_a, of_b).slack);
     }
-    return lane_min(high, -low);
+    size_t count = 0;
+    for (uint32_t at = 0; at < culled->count; at += LANES) {
+        lane_choice near = lane_choose(lane_less(lane_load(slacks + at), work->skin)) & first_lanes(culled->count - at);
+        lane_number_chosen(kept + count, at, near);
+        count += (size_t)__builtin_popcount(near);
+    }
+    culled->count = 0;
+    if (!near_reserve(work->list, work->list->count + count, work->error)) {
+        return false;
+    }
+    near_list list = *work->list;
+    for (size_t i = 0; i < count; i++) {
+        near_append(&list, (surface_match){kind, culled->a[kept[i]], culled->b[kept[i]]}, (float)slacks[kept[i]]);
+    }
+    *work->list = list;
+    return true;
 }
 
-/* The lengths of probe.h, times the sine, so that nothing is divided by it. */
-LANE_INLINE lane_choice cull_ridges(const placed_crest *ridge, const ridge_pack *pack, cull_limits limits) {
-    lane3 apart = lane3_sub(pack_load(&pack->middle), ridge->middle);
-    lane3 along = pack_load(&pack->along);
-    lane half_length = lane_load(pack->half_length);
-    lane reach = ridge->half_length + half_length + limits.depth;
-    reach += rounding_of(reach);
-    lane3 across = lane3_cross(ridge->along, along);
-    lane squared_sine = lane3_dot(across, across);
-    lane3 sideways = lane3_cross(across, apart);
-    lane past_own = lane_size(lane3_dot(sideways, along)) - ridge->half_length * squared_sine;
-    lane past_other = lane_size(lane3_dot(sideways, ridge->along)) - half_length * squared_sine;
-    lane sine = lane_sqrt(squared_sine);
-    return choose_less(lane3_dot(apart, apart), reach * reach) &
-           choose_less(least_slope(ridge, pack, across), limits.slope) &
-           choose_less(lane_size(lane3_dot(across, apart)),
-                       lane_fma(limits.depth, sine, rounding_of(reach))) &
-           choose_less(lane_max(past_own, past_other), lane_fma(limits.distance, sine, rounding_of(reach)));
+/* Takes up to CULLED_SINGLES corners or ridges of a, or corners of b, and the first pack of `packed`. */
+LANE_INLINE void cull_pack(const cull_work *work, match_kind kind, feature_span singles, feature_span packed,
+                           culled_matches *culled) {
+    bool singles_of_a = kind != FACET_ON_CORNER;
+    const void *pack[LANES];
+    for (size_t k = 0; k < LANES; k++) {
+        pack[k] = sketch_of(singles_of_a ? work->b : work->a, kind == RIDGE_ON_RIDGE ? 2 : 3, packed.items[k < packed.count ? k : 0]);
+    }
+    lane_choice near[CULLED_SINGLES];
+    if (kind == RIDGE_ON_RIDGE) {
+        cull_ridges(work, singles, pack, near);
+    } else {
+        cull_corners(work, singles_of_a, singles, pack, near);
+    }
+    uint32_t numbers[CULLED_MAX + LANES];
+    size_t count = 0;
+    for (uint32_t i = 0; i < singles.count; i++) {
+        lane_choice chosen = near[i] & first_lanes(packed.count);
+        lane_number_chosen(numbers + count, i * LANES, chosen);
+        count += (size_t)__builtin_popcount(chosen);
+    }
+    for (size_t i = 0; i < count; i++) {
+        (singles_of_a ? culled->a : culled->b)[culled->count + i] = singles.items[numbers[i] / LANES];
+        (singles_of_a ? culled->b : culled->a)[culled->count + i] = packed.items[numbers[i] % LANES];
+    }
+    culled->count += count;
+}
+
+LANE_INLINE bool cull_kind(const cull_work *work, match_kind kind, feature_span singles, feature_span packed) {
+    culled_matches culled;
+    culled.count = 0;
+    for (size_t first = 0; first < singles.count; first += CULLED_SINGLES) {
+        size_t left = singles.count - first;
+        const feature_span some = {singles.items + first, left < CULLED_SINGLES ? left : CULLED_SINGLES};
+        for (size_t at = 0; at < packed.count; at += LANES) {
+            cull_pack(work, kind, some, (feature_span){packed.items + at, packed.count - at}, &culled);
+            bool is_last = left <= CULLED_SINGLES && at + LANES >= packed.count;
+            if ((is_last || culled.count > CULLED_MAX) && !screen_culled(work, kind, &culled)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+/* Appends the matches to the list. */
+static bool cull_slabs(const cull_work *work, const slab_features *a, const slab_features *b) {
+    return cull_kind(work, RIDGE_ON_RIDGE, a->ridges, b->ridges) &&
+           cull_kind(work, CORNER_ON_FACET, a->corners, b->facets) &&
+           cull_kind(work, FACET_ON_CORNER, b->corners, a->facets);
 }

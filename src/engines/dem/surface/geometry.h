@@ -1,51 +1,142 @@
 /* The geometry of true surfaces, joined to the kernels of the including file's precision. Features are
- * culled in that precision, but a match is always probed in double.
- */
+ * screened in that precision, but contact points are always found in double.
+ *
+ * A step takes the pairs that may touch in groups, and a group through these stages.
+ *
+ *   1. Each pair is followed, and left alone if it has not travelled far enough to touch.
+ *   2. Lists of matches that have expired are made anew, and the matches that are due are screened.
+ *   3. Where no other match has come to touch, the held points are placed.
+ *   4. The few pairs that remain go through the narrowphase, one at a time.
+ *
+ * The pairs and their features lie scattered over more memory than the caches hold. Short loops without
+ * branches let the processor wait for many of them at once. */
 #pragma once
 
-#include "engines/dem/kernel/pass.h"
 #include "engines/dem/surface/active_pairs.h"
-#include "engines/dem/surface/cached_points.h"
-#include "engines/dem/surface/lists.h"
-#include "engines/dem/surface/narrowphase.h"
+#include "engines/dem/surface/due_matches.h"
+#include "engines/dem/surface/placed_points.h"
 
-static clv_vec3 member_position(const dem_pass *pass, const surface_member *member) {
-    if (member->body.wall) {
-        return clv_add(member->origin, pass->dem->walls[member->place & ~DEM_WALL_BIT].shift);
-    }
-    const real *pose = pass->poses + POSE_WIDTH * (size_t)member->place;
-    return clv_add(member->origin, (clv_vec3){pose[0], pose[1], pose[2]});
+enum { GROUP_PAIRS = 64, GROUP_POINTS = GROUP_PAIRS * SURFACE_HELD_MAX };
+
+/* Some of a group's pairs. */
+typedef struct visit_list {
+    const surface_visit *items[GROUP_PAIRS + 1];
+    size_t count;
+} visit_list;
+
+LANE_INLINE void append_if(visit_list *list, const surface_visit *visit, bool wanted) {
+    list->items[list->count] = visit;
+    list->count += wanted;
 }
 
-/* Brings a copy of the member's body, or the body itself, to its published pose. */
-LANE_INLINE void pose_member(const dem_pass *pass, const surface_member *member, surface_body *body) {
-    body->position = member_position(pass, member);
-    if (!body->wall) {
-        const real *pose = pass->poses + POSE_WIDTH * (size_t)member->place;
-        clv_quat turn = clv_quat_multiply((clv_quat){pose[7], pose[4], pose[5], pose[6]}, member->at_rebuild);
-        /* Undoes the rounding of the published turn's length, to second order. */
-        double unit = (3 - (turn.w * turn.w + turn.x * turn.x + turn.y * turn.y + turn.z * turn.z)) / 2;
-        body->orientation = (clv_quat){unit * turn.w, unit * turn.x, unit * turn.y, unit * turn.z};
-        body->axes = clv_mat3_of(body->orientation);
-        const real *rates = (const real *)pass->dem->velocities[0] + VELOCITY_WIDTH * (size_t)member->place;
-        double speed = clv_length((clv_vec3){rates[0], rates[1], rates[2]});
-        double spin = clv_length((clv_vec3){rates[4], rates[5], rates[6]});
-        body->stride = (speed + body->reach * spin) * pass->dem->dt;
-    } else if (body->reach > 0) {
-        body->orientation = pass->dem->walls[member->place & ~DEM_WALL_BIT].frame;
-        body->axes = clv_mat3_of(body->orientation);
+static void turn_to_wall(dem_pass *pass, const surface_body *b) {
+    const dem_wall *wall = b->wall ? &pass->dem->walls[b->place & ~DEM_WALL_BIT] : NULL;
+    if (wall != pass->wall) {
+        pass->apply_law(pass);
+        pass->wall = wall;
     }
 }
 
-static void move_members(const dem_pass *pass, surface_lists *lists) {
-    for (size_t i = 0; i < lists->grain_count + pass->dem->wall_count; i++) {
-        surface_body *body = &lists->members[i].body;
-        clv_vec3 position = body->position;
-        clv_quat orientation = body->orientation;
-        pose_member(pass, &lists->members[i], body);
-        lists->paths[i] += clv_distance(position, body->position) +
-                           body->reach * surface_angle(orientation, body->orientation);
+LANE_INLINE bool is_alarmed(const surface_pair *pair) {
+    return pair->near.alarm < near_clock(&pair->near, pair->travel);
+}
+
+static void renew_list(dem_pass *pass, const surface_visit *visit) {
+    surface_lists *lists = pass->block->lists;
+    surface_pair *pair = visit->pair;
+    const surface_pair_frame pair_frame = pair_frame_of(pair, visit->a, visit->b);
+    pass->failed |= !list_matches(&pair_frame, pair->travel, &pair->near, &lists->scratch, pass->error);
+}
+
+/* Between grains. The narrowphase probes the matches that are due on a wall, and those of a new pair. */
+static void screen_pairs(dem_pass *pass, const visit_list *restless) {
+    visit_list alarmed;
+    alarmed.count = 0;
+    for (size_t i = 0; i < restless->count; i++) {
+        const surface_pair *pair = restless->items[i]->pair;
+        if (pair->known && pair->travel >= pair->near.expiry) {
+            renew_list(pass, restless->items[i]);
+        }
+        __builtin_prefetch(pair->near.dues);
+        __builtin_prefetch(pair->near.matches);
+        append_if(&alarmed, restless->items[i], pair->known & is_alarmed(pair));
     }
+    pair_look looks[GROUP_PAIRS];
+    for (size_t i = 0; i < alarmed.count; i++) {
+        __builtin_prefetch((const char *)alarmed.items[i]->pair->near.dues + CACHE_LINE);
+        __builtin_prefetch((const char *)alarmed.items[i]->pair->near.dues + 2 * CACHE_LINE);
+        begin_look(alarmed.items[i], &looks[i]);
+    }
+    due_matches queue;
+    queue.count = 0;
+    for (size_t i = 0; i < alarmed.count && !pass->failed; i++) {
+        queue_due(&queue, &looks[i]);
+    }
+    screen_due(&queue);
+}
+
+/* Of the pairs that are no longer quiet, renews the quiet or the sleep of those where nothing has changed. */
+static void look_at_pairs(dem_pass *pass, const surface_visit *visits, size_t count, visit_list *changed) {
+    visit_list restless;
+    restless.count = 0;
+    for (const surface_visit *visit = visits; visit < visits + count; visit++) {
+        append_if(&restless, visit, visit->pair->travel >= visit->pair->quiet_until);
+    }
+    for (size_t i = 0; i < restless.count; i++) {
+        __builtin_prefetch(&restless.items[i]->pair->near.dues);
+    }
+    if (!pass->wall) {
+        screen_pairs(pass, &restless);
+    }
+    for (size_t i = 0; i < restless.count; i++) {
+        surface_pair *pair = restless.items[i]->pair;
+        bool held = pair->travel < pair->held_until;
+        bool apart = (pair->near.awake == 0) & (pair->loaded_count == 0) & (pair->travel < pair->near.expiry);
+        bool same = pair->known & !is_alarmed(pair) & (held | apart);
+        append_if(changed, restless.items[i], !same);
+        pair->held_until = same ? pair->held_until : 0;
+        pair->safe_travel = same & apart ? near_safe_travel(&pair->near) : pair->safe_travel;
+        keep_quiet(pair);
+    }
+}
+
+/* Returns the number of points. */
+static size_t place_held(const surface_visit *visits, size_t count, placed_point *points,
+                         visit_list *changed) {
+    size_t placed = 0;
+    for (const surface_visit *visit = visits; visit < visits + count; visit++) {
+        const surface_pair *pair = visit->pair;
+        uint32_t held_count = pair->travel < pair->held_until ? pair->loaded_count : 0;
+        uint32_t i = 0;
+        do {
+            points[placed + i].of = *visit;
+            points[placed + i].held = &pair->held[i];
+            points[placed + i].candidate = visit->watch->first_candidate + i;
+        } while (++i < held_count);
+        placed += held_count;
+    }
+    for (size_t i = placed; i % WIDE != 0; i++) {
+        points[i].of = points->of;
+        points[i].held = points->held;
+    }
+    for (size_t first = 0; first < placed; first += WIDE) {
+        place_held_pack(points + first);
+    }
+    const surface_visit *visit = visits + count - 1;
+    for (size_t end = placed; end > 0;) {
+        const surface_pair *pair = points[end - 1].of.pair;
+        end -= pair->loaded_count;
+        if (!accept_held(points + end)) {
+            while (visit->pair != pair) {
+                visit--;
+            }
+            append_if(changed, visit, true);
+            for (size_t i = pair->loaded_count; i-- > 0;) {
+                points[end + i] = points[--placed];
+            }
+        }
+    }
+    return placed;
 }
 
 /* The candidate pairs of two bodies stand for no feature: the first takes the first point, and so on. Each
@@ -62,77 +153,132 @@ static void hand_on_springs(const dem_pass *pass, uint32_t first_candidate, cons
     }
 }
 
-static void add_contact(dem_pass *pass, const surface_watch *watch, const surface_pair *pair,
-                        const surface_body *a, const surface_body *b, const surface_contact *contact) {
-    const surface_lists *lists = pass->block->lists;
-    const dem_wall *wall = b->wall ? &pass->dem->walls[watch->b - lists->grain_count] : NULL;
-    if (wall != pass->wall) {
-        pass->apply_law(pass);
-        pass->wall = wall;
+/* Finds a pair's points from its features, and counts them. */
+static size_t place_found(dem_pass *pass, const surface_visit *visit, placed_point *points) {
+    surface_lists *lists = pass->block->lists;
+    surface_contact contact;
+    pass->failed = pass->failed || !surface_narrowphase(visit->pair, visit->a, visit->b, &lists->scratch,
+                                                        &contact, pass->error);
+    if (pass->failed || contact.count == 0) {
+        return 0;
     }
-    double radius = wall ? a->size / 2 : a->size * b->size / (2 * (a->size + b->size));
-    for (uint32_t i = 0; i < contact->count; i++) {
-        const surface_point *point = &contact->points[i];
-        clv_vec3 arm_b = clv_mat3_apply(&b->axes, point->at);
-        const dem_contact_point contact_point = {.candidate = watch->first_candidate +
-                                                              (pass->loads ? i : contact->predecessors[i]),
-                                                 .normal = clv_mat3_apply(&b->axes, point->normal),
-                                                 .arm_a = clv_add(arm_b, clv_sub(b->position, a->position)),
-                                                 .arm_b = arm_b,
-                                                 .overlap = point->depth,
-                                                 .radius = radius};
-        dem_add_shared_point(pass, &contact_point, point->share, contact->overlap, pair->mass);
+    if (pass->loads) {
+        hold_contact(visit, &contact);
+        hand_on_springs(pass, visit->watch->first_candidate, &contact);
+    }
+    place_contact(visit, &contact, points);
+    for (uint32_t i = 0; i < contact.count; i++) {
+        points[i].candidate = visit->watch->first_candidate + (pass->loads ? i : contact.predecessors[i]);
+    }
+    return contact.count;
+}
+
+LANE_INLINE void fetch_feature(const dem_solid *solid, int corner_count, uint32_t feature) {
+    const char *start = corner_count == 1   ? (const char *)&solid->corners[feature]
+                        : corner_count == 2 ? (const char *)&solid->ridges[feature]
+                                            : (const char *)&solid->facets[feature];
+    __builtin_prefetch(start);
+    __builtin_prefetch(start + CACHE_LINE);
+    __builtin_prefetch(start + (corner_count == 3 ? 2 * CACHE_LINE : 0));
+}
+
+/* Asks for what the narrowphase will read. Always inlined, because a compiler may drop the call to a function
+ * that only prefetches. */
+LANE_INLINE void fetch_touching(const surface_visit *visit) {
+    const near_list *list = &visit->pair->near;
+    __builtin_prefetch(list->dues);
+    __builtin_prefetch(&visit->pair->idle);
+    for (size_t i = 0; i < list->awake; i++) {
+        const surface_match match = list->matches[i];
+        fetch_feature(visit->a->solid, corners_of_a(match.kind), match.a);
+        if (visit->b->solid) {
+            fetch_feature(visit->b->solid, 4 - corners_of_a(match.kind), match.b);
+        }
     }
 }
 
-/* For a pair that has just been followed, and may touch. */
-static void collide_pair(dem_pass *pass, const surface_watch *watch, surface_pair *pair,
-                         const surface_body *a, const surface_body *b) {
-    surface_lists *lists = pass->block->lists;
-    surface_contact contact;
-    if (surface_read_cache(pair, a, b, &contact)) {
-        add_contact(pass, watch, pair, a, b, &contact);
-    } else if (!surface_narrowphase(pair, a, b, &lists->scratch, &contact, pass->error)) {
-        pass->failed = true;
-    } else if (contact.count > 0) {
-        cache_contact(pair, a, b, &contact);
-        if (pass->loads) {
-            hand_on_springs(pass, watch->first_candidate, &contact);
-        }
-        add_contact(pass, watch, pair, a, b, &contact);
+/* The pairs are all between grains, or all on one wall. */
+static void collide_group(dem_pass *pass, surface_visit *visits, size_t count) {
+    turn_to_wall(pass, visits->b);
+    count = follow_pairs(pass->block->lists, visits, count);
+    if (count == 0 || pass->failed) {
+        return;
     }
+    for (const surface_visit *visit = visits; visit < visits + count; visit++) {
+        __builtin_prefetch(&visit->pair->held->of_a);
+        __builtin_prefetch(&visit->pair->held->of_b);
+        __builtin_prefetch(&pass->block->neighbours.history_slots[visit->watch->first_candidate]);
+    }
+    visit_list changed;
+    changed.count = 0;
+    look_at_pairs(pass, visits, count, &changed);
+    for (size_t i = 0; i < changed.count; i++) {
+        fetch_touching(changed.items[i]);
+    }
+    placed_point points[GROUP_POINTS + SURFACE_LOADED_MAX + WIDE];
+    size_t placed = place_held(visits, count, points, &changed);
+    for (size_t i = 0; i < changed.count; i++) {
+        if (placed > GROUP_POINTS) {
+            add_points(pass, points, placed);
+            placed = 0;
+        }
+        placed += place_found(pass, changed.items[i], points + placed);
+    }
+    add_points(pass, points, placed);
 }
 
 static void step_surfaces(dem_pass *pass, surface_lists *lists) {
     move_members(pass, lists);
-    size_t count = follow_active(lists, find_active(lists));
-    for (size_t i = 0; i < count; i++) {
-        if (i + FETCHED_AHEAD < count) {
-            fetch_ahead(&pass->block->neighbours, lists, i);
+    surface_visit visits[GROUP_PAIRS + WIDE];
+    size_t count = 0;
+    for (size_t first = 0; first < lists->watch_count; first += 64) {
+        for (uint64_t active = find_active(lists, first); active != 0; active &= active - 1) {
+            surface_watch *watch = &lists->watches[first + (size_t)__builtin_ctzll(active)];
+            const surface_body *b = &lists->members[watch->b].body;
+            if (count == GROUP_PAIRS || (count > 0 && b->wall != visits->b->wall)) {
+                collide_group(pass, visits, count);
+                count = 0;
+            }
+            visits[count++] = (surface_visit){watch->pair, &lists->members[watch->a].body, b, watch};
+            __builtin_prefetch(&watch->pair->turn);
+            __builtin_prefetch(&watch->pair->safe_travel);
         }
-        const surface_watch *watch = &lists->watches[lists->active[i]];
-        collide_pair(pass, watch, active_pair(lists, i), &lists->members[watch->a].body,
-                     &lists->members[watch->b].body);
     }
+    if (count > 0) {
+        collide_group(pass, visits, count);
+    }
+}
+
+/* Gives a copy of a pair a copy of its list, in the memory of the spare one. */
+static bool copy_matches(near_list *list, near_list *spare, clv_error *error) {
+    bool done = near_reserve(spare, list->count, error);
+    if (done && list->count > 0) {
+        memcpy(spare->dues, list->dues, (list->count + NEAR_PADDING) * sizeof *list->dues);
+        memcpy(spare->matches, list->matches, list->count * sizeof *list->matches);
+    }
+    list->dues = spare->dues;
+    list->matches = spare->matches;
+    list->due_capacity = spare->due_capacity;
+    list->match_capacity = spare->match_capacity;
+    return done;
 }
 
 /* Works on copies of the pairs, so that sampling changes nothing. */
 static void sample_surfaces(dem_pass *pass, const surface_lists *lists) {
     near_list spare = {0};
-    for (const surface_watch *watch = lists->watches; watch < lists->watches + lists->watch_count; watch++) {
-        surface_body a = lists->members[watch->a].body;
-        surface_body b = lists->members[watch->b].body;
-        pose_member(pass, &lists->members[watch->a], &a);
-        pose_member(pass, &lists->members[watch->b], &b);
-        surface_pair pair = lists->pairs.items[watch->pair].pair;
-        pair.near =
-            (near_list){.items = spare.items, .capacity = spare.capacity, .direction = pair.near.direction};
+    for (surface_watch *watch = lists->watches; watch < lists->watches + lists->watch_count; watch++) {
+        const surface_body a = moved_body(pass, lists->members[watch->a]);
+        const surface_body b = moved_body(pass, lists->members[watch->b]);
+        surface_pair pair = *watch->pair;
         if (surface_follow(&pair, &a, &b) <= 0) {
-            collide_pair(pass, watch, &pair, &a, &b);
+            placed_point points[SURFACE_LOADED_MAX + WIDE];
+            turn_to_wall(pass, &b);
+            pass->failed |= !copy_matches(&pair.near, &spare, pass->error);
+            add_points(pass, points, place_found(pass, &(surface_visit){&pair, &a, &b, watch}, points));
+            spare = pair.near;
         }
-        spare = pair.near;
     }
-    free(spare.items);
+    near_list_free(&spare);
 }
 
 static void collide_surfaces(dem_pass *pass) {

@@ -9,6 +9,9 @@
  * this is also how deep a feature that has sunk in over a saddle can still be found. */
 static const double skin_share = 0.04;
 
+/* Grains that are further apart than this get no list, and are left alone until they may have met. */
+static const double gap_share = 0.006;
+
 typedef struct match_search {
     const surface_pair_frame *pair_frame;
     near_list *list;
@@ -25,100 +28,25 @@ static bool consider(const match_search *work, match_kind kind, uint32_t a, uint
     if (slack > work->skin) {
         return true;
     }
-    if (!CLV_RESERVE(list->items, list->capacity, list->count + 1, work->error)) {
+    if (!near_reserve(list, list->count + 1, work->error)) {
         return false;
     }
-    list->items[list->count++] = (near_match){match, work->travel + slack};
+    near_append(list, match, (float)slack);
     return true;
 }
 
-static cull_limits limits_of(const match_search *work) {
-    const surface_pair_frame *pair_frame = work->pair_frame;
-    double slope = work->skin / pair_frame->lever + pair_frame->slope_per_depth * pair_frame->depth_max;
-    return (cull_limits){lane_of(work->skin + pair_frame->depth_max),
-                         lane_of(2 * work->skin + pair_frame->depth_max), lane_of(slope)};
-}
-
-/* A corner of a in the frame of b, or one of b in the frame of a, measured from a's centre. */
-LANE_INLINE placed_tip place_tip(const surface_pair_frame *pair_frame, const solid_corner *corner,
-                                 bool of_a) {
-    placed_tip tip;
-    tip.at = lane3_of(of_a ? clv_scale(direction_from_a(pair_frame, corner->at), pair_frame->size_a)
-                           : point_into_a(pair_frame, clv_scale(corner->at, pair_frame->size_b)));
-    for (int k = 0; k < SOLID_FAN; k++) {
-        const clv_vec3 spoke = {corner->fan[k][0], corner->fan[k][1], corner->fan[k][2]};
-        tip.fan[k] =
-            lane3_of(of_a ? direction_from_a(pair_frame, spoke) : direction_into_a(pair_frame, spoke));
+static bool consider_slabs(const match_search *work, const screen_row *row, const slab_features *a,
+                           const slab_features *b, const solid_sketch *of_b) {
+    const void *rows[LANES];
+    for (int k = 0; k < LANES; k++) {
+        rows[k] = row;
     }
-    return tip;
-}
-
-/* Tries a's corners against b's facets, or b's against a's. */
-static bool consider_tips(const match_search *work, match_kind kind, feature_span corners,
-                          feature_span facets) {
-    const surface_pair_frame *pair_frame = work->pair_frame;
-    const cull_limits limits = limits_of(work);
-    bool of_a = kind == CORNER_ON_FACET;
-    facet_pack *packs = (facet_pack *)work->scratch->packs;
-    pack_facets(of_a ? pair_frame->b : pair_frame->a, of_a ? pair_frame->size_b : pair_frame->size_a,
-                of_a ? pair_frame->centre : (clv_vec3){0}, facets, packs);
-    bool done = true;
-    for (const uint32_t *own = corners.items; own < corners.items + corners.count; own++) {
-        const solid_corner *corner = &(of_a ? pair_frame->a : pair_frame->b)->corners[*own];
-        if (!corner->tip) {
-            continue;
-        }
-        const placed_tip tip = place_tip(pair_frame, corner, of_a);
-        for (size_t p = 0; p < lane_packs(facets.count); p++) {
-            for (lane_choice near = cull_facets(&tip, &packs[p], limits); near != 0; near &= near - 1) {
-                uint32_t facet = facets.items[p * LANES + (size_t)__builtin_ctz(near)];
-                done = done && consider(work, kind, of_a ? *own : facet, of_a ? facet : *own);
-            }
-        }
-    }
-    return done;
-}
-
-LANE_INLINE placed_crest place_crest(const surface_pair_frame *pair_frame, const solid_ridge *ridge) {
-    return (placed_crest){
-        .middle = lane3_of(clv_scale(direction_from_a(pair_frame, ridge->middle), pair_frame->size_a)),
-        .along = lane3_of(direction_from_a(pair_frame, ridge->along)),
-        .wings = {lane3_of(direction_from_a(pair_frame, ridge->wings[0])),
-                  lane3_of(direction_from_a(pair_frame, ridge->wings[1]))},
-        .half_length = lane_of(pair_frame->size_a * ridge->half_length),
-    };
-}
-
-static bool consider_crossings(const match_search *work, feature_span of_a, feature_span of_b) {
-    const surface_pair_frame *pair_frame = work->pair_frame;
-    const cull_limits limits = limits_of(work);
-    ridge_pack *packs = (ridge_pack *)work->scratch->packs;
-    pack_ridges(pair_frame->b, pair_frame->size_b, pair_frame->centre, of_b, packs);
-    bool done = true;
-    for (const uint32_t *own = of_a.items; own < of_a.items + of_a.count; own++) {
-        const placed_crest crest = place_crest(pair_frame, &pair_frame->a->ridges[*own]);
-        for (size_t p = 0; p < lane_packs(of_b.count); p++) {
-            for (lane_choice near = cull_ridges(&crest, &packs[p], limits); near != 0; near &= near - 1) {
-                uint32_t other = of_b.items[p * LANES + (size_t)__builtin_ctz(near)];
-                done = done && consider(work, RIDGE_ON_RIDGE, *own, other);
-            }
-        }
-    }
-    return done;
+    const cull_work cull = {read_frames(rows), lane_of(work->skin), &work->pair_frame->a->sketch, of_b, work->list, work->error};
+    return cull_slabs(&cull, a, b);
 }
 
 static size_t feature_count(const dem_solid *solid) {
     return (size_t)solid->corner_count + solid->ridge_count + solid->facet_count;
-}
-
-static bool consider_slabs(const match_search *work, const slab_features *a, const slab_features *b) {
-    near_scratch *scratch = work->scratch;
-    size_t pack_count = lane_packs(a->facets.count + b->facets.count + b->ridges.count);
-    return CLV_RESERVE(scratch->packs, scratch->pack_capacity, pack_count * sizeof(ridge_pack),
-                       work->error) &&
-           consider_tips(work, CORNER_ON_FACET, a->corners, b->facets) &&
-           consider_tips(work, FACET_ON_CORNER, b->corners, a->facets) &&
-           consider_crossings(work, a->ridges, b->ridges);
 }
 
 static bool reserve_features(const match_search *work, size_t count) {
@@ -127,16 +55,18 @@ static bool reserve_features(const match_search *work, size_t count) {
            CLV_RESERVE(scratch->marks, scratch->mark_capacity, count / 64 + 1, work->error);
 }
 
-static slab_features slab_of(const match_search *work, const dem_solid *solid, clv_vec3 direction,
-                             double thickness, uint32_t *room) {
-    double level = greatest_height(solid, direction) - thickness;
-    return features_above(solid, direction, level, work->scratch->marks, room);
+static feature_span top_corners(const dem_solid *solid, clv_vec3 direction, double thickness, uint32_t *room) {
+    feature_span found = corners_above(solid, direction, greatest_height(solid, direction) - thickness - height_rounding, room);
+    for (size_t i = 0; i < found.count; i++) {
+        __builtin_prefetch(&solid->first_adjoining[found.items[i]]);
+    }
+    return found;
 }
 
 static bool list_grains(const match_search *work) {
     const surface_pair_frame *pair_frame = work->pair_frame;
     double overlap = least_overlap(pair_frame, work->list);
-    if (-overlap > work->skin / 2) {
+    if (-overlap > gap_share * pair_frame->size) {
         work->list->expiry = work->travel - overlap;
         return true;
     }
@@ -146,11 +76,15 @@ static bool list_grains(const match_search *work) {
     double thickness = overlap + work->skin + pair_frame->depth_max;
     clv_vec3 up = work->list->direction;
     clv_vec3 down = direction_into_a(pair_frame, clv_scale(up, -1));
-    slab_features a =
-        slab_of(work, pair_frame->a, down, thickness / pair_frame->size_a, work->scratch->features);
-    slab_features b =
-        slab_of(work, pair_frame->b, up, thickness / pair_frame->size_b, a.facets.items + a.facets.count);
-    return consider_slabs(work, &a, &b);
+    uint32_t *room = work->scratch->features;
+    const feature_span of_a = top_corners(pair_frame->a, down, thickness / pair_frame->size_a, room);
+    const feature_span of_b = top_corners(pair_frame->b, up, thickness / pair_frame->size_b, room + feature_count(pair_frame->a));
+    fetch_corners(pair_frame->a, of_a);
+    fetch_corners(pair_frame->b, of_b);
+    const slab_features a = features_at(pair_frame->a, of_a, work->scratch->marks);
+    const slab_features b = features_at(pair_frame->b, of_b, work->scratch->marks);
+    const screen_row row = screen_row_of(pair_frame);
+    return consider_slabs(work, &row, &a, &b, &pair_frame->b->sketch);
 }
 
 static feature_span name_shared(const dem_mesh_wall *mesh_wall, const clv_triangle_list *near, bool tips,
@@ -162,6 +96,51 @@ static feature_span name_shared(const dem_mesh_wall *mesh_wall, const clv_triang
         found.count += room[found.count] != MESH_WALL_NONE;
     }
     return found;
+}
+
+/* A wall may be too large for single precision, so its features are sketched about the grain's centre. */
+static bool sketch_wall(const match_search *work, const slab_features *near, double range) {
+    const dem_solid *wall = work->pair_frame->b;
+    clv_vec3 origin = work->pair_frame->centre;
+    near_scratch *scratch = work->scratch;
+    solid_sketch *sketch = &scratch->sketch;
+    if (!CLV_RESERVE(sketch->corners, scratch->corner_capacity, near->corners.count, work->error) ||
+        !CLV_RESERVE(sketch->ridges, scratch->ridge_capacity, near->ridges.count, work->error) ||
+        !CLV_RESERVE(sketch->facets, scratch->facet_capacity, near->facets.count, work->error)) {
+        return false;
+    }
+    for (size_t i = 0; i < near->corners.count; i++) {
+        sketch->corners[i] = clv_sketch_corner(&wall->corners[near->corners.items[i]], origin);
+    }
+    for (size_t i = 0; i < near->ridges.count; i++) {
+        sketch->ridges[i] = clv_sketch_ridge(&wall->ridges[near->ridges.items[i]], origin, range);
+    }
+    for (size_t i = 0; i < near->facets.count; i++) {
+        sketch->facets[i] = clv_sketch_facet(&wall->facets[near->facets.items[i]], origin);
+    }
+    return true;
+}
+
+/* Needs room after the wall's features for twice as many numbers as it has facets. */
+static bool consider_wall(const match_search *work, const slab_features *a, const slab_features *near) {
+    uint32_t *places = near->facets.items + near->facets.count;
+    for (uint32_t i = 0; i < 2 * near->facets.count; i++) {
+        places[i] = i;
+    }
+    const slab_features b = {
+        {places, near->corners.count}, {places, near->ridges.count}, {places, near->facets.count}};
+    surface_pair_frame about_grain = *work->pair_frame;
+    about_grain.centre = (clv_vec3){0};
+    const screen_row row = screen_row_of(&about_grain);
+    bool done = consider_slabs(work, &row, a, &b, &work->scratch->sketch);
+    const uint32_t *names[] = {[CORNER_ON_FACET] = near->facets.items,
+                               [FACET_ON_CORNER] = near->corners.items,
+                               [RIDGE_ON_RIDGE] = near->ridges.items};
+    for (size_t i = 0; i < work->list->count; i++) {
+        surface_match *match = &work->list->matches[i];
+        match->b = names[match->kind][match->b];
+    }
+    return done;
 }
 
 /* A list is made at least once while a grain's centre crosses this band about the wall. */
@@ -179,14 +158,13 @@ static bool list_mesh_wall(const match_search *work) {
     }
     near_scratch *scratch = work->scratch;
     const clv_triangle_list *near = &scratch->triangles;
-    double reach =
-        pair_frame->size_a * clv_mesh_reach(pair_frame->a->mesh) + work->skin + pair_frame->depth_max;
+    double reach = pair_frame->size_a * pair_frame->a->reach + work->skin + pair_frame->depth_max;
     if (!clv_triangles_near(pair_frame->mesh_wall->tree, pair_frame->centre, reach, &scratch->triangles,
                             work->error) ||
-        !reserve_features(work, feature_count(pair_frame->a) + 8 * near->count + 1)) {
+        !reserve_features(work, feature_count(pair_frame->a) + 12 * near->count + 1)) {
         return false;
     }
-    slab_features a = features_above(pair_frame->a, (clv_vec3){0}, -1, scratch->marks, scratch->features);
+    slab_features a = features_at(pair_frame->a, corners_above(pair_frame->a, (clv_vec3){0}, -1, scratch->features), scratch->marks);
     slab_features b = {.corners =
                            name_shared(pair_frame->mesh_wall, near, true, a.facets.items + a.facets.count)};
     b.ridges = name_shared(pair_frame->mesh_wall, near, false, b.corners.items + b.corners.count);
@@ -194,7 +172,15 @@ static bool list_mesh_wall(const match_search *work) {
     for (uint32_t i = 0; i < b.facets.count; i++) {
         b.facets.items[i] = 2 * near->items[i / 2] + i % 2;
     }
-    return consider_slabs(work, &a, &b);
+    return sketch_wall(work, &b, 1.5 * reach) && consider_wall(work, &a, &b);
+}
+
+static bool consider_tips(const match_search *work, match_kind kind, feature_span corners) {
+    bool done = true;
+    for (const uint32_t *corner = corners.items; done && corner < corners.items + corners.count; corner++) {
+        done = !work->pair_frame->a->corners[*corner].tip || consider(work, kind, *corner, 0);
+    }
+    return done;
 }
 
 /* Only corners within the skin of the plane can touch it. */
@@ -209,11 +195,8 @@ static bool list_plane(const match_search *work) {
         return done;
     }
     double level = (pair_frame->centre.z - work->skin) / pair_frame->size_a - height_rounding;
-    const feature_span low = corners_above(pair_frame->a, down, level, work->scratch->features);
-    for (const uint32_t *corner = low.items; done && corner < low.items + low.count; corner++) {
-        done = !pair_frame->a->corners[*corner].tip || consider(work, CORNER_ON_PLANE, *corner, 0);
-    }
-    return done;
+    return consider_tips(work, CORNER_ON_PLANE,
+                         corners_above(pair_frame->a, down, level, work->scratch->features));
 }
 
 static bool consider_corners(const match_search *work, match_kind kind, uint32_t part) {
@@ -223,6 +206,23 @@ static bool consider_corners(const match_search *work, match_kind kind, uint32_t
         done = !solid->corners[i].tip || consider(work, kind, i, part);
     }
     return done;
+}
+
+/* From inside a wide tube, only corners that lie far enough out along its radius can touch it. */
+static bool consider_inside(const match_search *work, double margin) {
+    const surface_pair_frame *pair_frame = work->pair_frame;
+    const dem_solid *solid = pair_frame->a;
+    double reach = pair_frame->size_a * solid->reach;
+    double radius = pair_frame->wall->radius - margin;
+    double from_axis = hypot(pair_frame->centre.x, pair_frame->centre.y);
+    if (radius < 2 * reach) {
+        return consider_corners(work, CORNER_ON_TUBE, 0);
+    }
+    clv_vec3 out = direction_into_a(pair_frame,
+                                    clv_normalise((clv_vec3){pair_frame->centre.x, pair_frame->centre.y, 0}));
+    double level = (sqrt(radius * radius - reach * reach) - from_axis) / pair_frame->size_a - height_rounding;
+    return reserve_features(work, solid->corner_count) &&
+           consider_tips(work, CORNER_ON_TUBE, corners_above(solid, out, level, work->scratch->features));
 }
 
 static bool consider_ridges(const match_search *work, match_kind kind, uint32_t part) {
@@ -258,7 +258,7 @@ static bool list_tube(const match_search *work) {
     bool at_end = low < tube->length && high > tube->length;
     bool outside = hypot(pair_frame->centre.x, pair_frame->centre.y) > tube->radius;
     bool astride = at_start || at_end; /* only a grain that hangs over a rim can touch both sides */
-    if ((astride || !outside) && !consider_corners(work, CORNER_ON_TUBE, 0)) {
+    if ((astride || !outside) && !consider_inside(work, margin)) {
         return false;
     }
     if ((astride || outside) &&
@@ -273,10 +273,15 @@ static bool list_matches(const surface_pair_frame *pair_frame, double travel, ne
                          near_scratch *scratch, clv_error *error) {
     const match_search work = {pair_frame, list, scratch, travel, skin_share * pair_frame->size, error};
     list->count = list->awake = 0;
-    list->alarm = travel;
+    list->alarm = INFINITY;
+    list->start = travel;
     list->expiry = travel + work.skin;
+    bool done = false;
     if (pair_frame->b) {
-        return pair_frame->mesh_wall ? list_mesh_wall(&work) : list_grains(&work);
+        done = pair_frame->mesh_wall ? list_mesh_wall(&work) : list_grains(&work);
+    } else {
+        done = pair_frame->wall->kind == CLV_WALL_TUBE ? list_tube(&work) : list_plane(&work);
     }
-    return pair_frame->wall->kind == CLV_WALL_TUBE ? list_tube(&work) : list_plane(&work);
+    near_pad(list);
+    return done;
 }

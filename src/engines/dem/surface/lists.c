@@ -25,27 +25,27 @@ static surface_member grain_member(const dem_state *dem, uint32_t place, clv_vec
     const surface_body placed = {
         .position = origin,
         .orientation = rotor->at_rebuild,
-        .axes = clv_mat3_of(rotor->at_rebuild),
+        .place = place,
         .solid = &solids[body->shape],
         .size = body->size,
         .reach = rotor->reach,
         .inverse_mass = dem->motions[place].inverse_mass,
         .inverse_inertia = rotor->inverse_inertia,
     };
-    return (surface_member){placed, origin, rotor->at_rebuild, place};
+    return (surface_member){placed, origin, rotor->at_rebuild};
 }
 
 static surface_member wall_member(const dem_state *dem, uint32_t place) {
     const dem_wall *wall = &dem->walls[place];
     const surface_body placed = {.position = wall->form.origin,
                                  .orientation = wall->frame,
-                                 .axes = clv_mat3_of(wall->frame),
+                                 .place = DEM_WALL_BIT | place,
                                  .wall = &wall->form,
                                  .mesh_wall = wall->mesh_wall,
                                  .size = INFINITY,
-                                 .reach = wall->reach,
+                                 .reach = INFINITY,
                                  .stride = INFINITY};
-    return (surface_member){placed, wall->form.origin, wall->frame, DEM_WALL_BIT | place};
+    return (surface_member){placed, wall->form.origin, wall->frame};
 }
 
 surface_member clv_surface_member(const dem_state *dem, uint32_t place, clv_vec3 origin) {
@@ -82,7 +82,10 @@ static uint32_t *entry_of(const surface_lists *lists, const uint64_t names[2]) {
 
 static void empty_pairs(named_pairs *pairs) {
     for (size_t i = 0; i < pairs->count; i++) {
-        free(pairs->items[i].pair.near.items);
+        if (pairs->items[i].pair) {
+            near_list_free(&pairs->items[i].pair->near);
+            free(pairs->items[i].pair);
+        }
     }
     pairs->count = 0;
 }
@@ -108,7 +111,7 @@ static bool retire_pairs(surface_lists *lists, clv_error *error) {
 }
 
 static uint64_t name_of(const dem_state *dem, const surface_member *member) {
-    return member->body.wall ? UINT64_MAX - member->place : dem->bodies[member->place].id;
+    return member->body.wall ? UINT64_MAX - member->body.place : dem->bodies[member->body.place].id;
 }
 
 named_pair *clv_surface_name_pair(const dem_state *dem, surface_lists *lists, uint32_t a, uint32_t b,
@@ -119,24 +122,25 @@ named_pair *clv_surface_name_pair(const dem_state *dem, surface_lists *lists, ui
     named_pair *added = &lists->pairs.items[lists->pairs.count++];
     added->names[0] = name_of(dem, &lists->members[a]);
     added->names[1] = name_of(dem, &lists->members[b]);
+    added->pair = NULL;
     added->a = a;
     added->b = b;
     return added;
 }
 
-bool clv_surface_watch_last_pair(dem_block *block, double safe_travel, clv_error *error) {
+bool clv_surface_watch_pair(dem_block *block, size_t place, double safe_travel, clv_error *error) {
     surface_lists *lists = block->lists;
-    const named_pair *last = &lists->pairs.items[lists->pairs.count - 1];
+    const named_pair *named = &lists->pairs.items[place];
     if (!CLV_RESERVE(lists->watches, lists->watch_capacity, lists->watch_count + 1, error) ||
-        !CLV_RESERVE(lists->active, lists->active_capacity, lists->watch_count + 1, error) ||
         !clv_dem_reserve_candidates(block, SURFACE_LOADED_MAX, error)) {
         return false;
     }
-    lists->watches[lists->watch_count++] = (surface_watch){last->a, last->b, (uint32_t)lists->pairs.count - 1,
-                                                           (uint32_t)block->neighbours.count, safe_travel};
+    lists->watches[lists->watch_count++] = (surface_watch){
+        named->a,     named->b,   (uint32_t)place, (uint32_t)block->neighbours.count,
+        safe_travel, named->pair};
     for (uint32_t k = 0; k < SURFACE_LOADED_MAX; k++) {
-        dem_add_candidate(block, lists->members[last->a].place, lists->members[last->b].place, k,
-                          k < last->pair.loaded_count || !last->pair.known);
+        dem_add_candidate(block, lists->members[named->a].body.place, lists->members[named->b].body.place, k,
+                          k < named->pair->loaded_count || !named->pair->known);
     }
     return true;
 }
@@ -145,8 +149,7 @@ bool clv_surface_watch_last_pair(dem_block *block, double safe_travel, clv_error
 static bool has_wrapped(const dem_state *dem, const surface_pair *old, const surface_member *a,
                         const surface_member *b) {
     return dem->periodic && b->body.wall &&
-           clv_distance(surface_start(&a->body, &b->body).centre, old->centre) >
-               clv_dem_longest_grain(dem->world);
+           clv_distance(surface_centre(&a->body, &b->body), old->centre) > clv_dem_longest_grain(dem->world);
 }
 
 static bool add_pair(const dem_state *dem, dem_block *block, uint32_t a, uint32_t b, clv_error *error) {
@@ -158,18 +161,38 @@ static bool add_pair(const dem_state *dem, dem_block *block, uint32_t a, uint32_
     const surface_member *first = &lists->members[a];
     const surface_member *second = &lists->members[b];
     uint32_t old = *entry_of(lists, added->names);
-    if (old == NO_PAIR || has_wrapped(dem, &lists->old_pairs.items[old].pair, first, second)) {
-        added->pair = surface_start(&first->body, &second->body);
+    surface_pair **kept = old == NO_PAIR ? NULL : &lists->old_pairs.items[old].pair;
+    if (kept && *kept && !has_wrapped(dem, *kept, first, second)) {
+        added->pair = *kept;
+        *kept = NULL;
     } else {
-        added->pair = lists->old_pairs.items[old].pair;
-        lists->old_pairs.items[old].pair.near.items = NULL;
+        added->pair = clv_allocate_aligned(1, sizeof *added->pair, error);
+        if (!added->pair) {
+            return false;
+        }
+        surface_start(added->pair, &first->body, &second->body);
     }
-    double slack = surface_follow(&added->pair, &first->body, &second->body);
-    if (slack > dem->skin) {
-        return true;
+    return true;
+}
+
+/* Watches the pairs that may touch before the next rebuild. */
+static bool watch_pairs(const dem_state *dem, dem_block *block, clv_error *error) {
+    enum { FETCHED_AHEAD = 8 };
+    const surface_lists *lists = block->lists;
+    bool done = true;
+    for (size_t i = 0; done && i < lists->pairs.count; i++) {
+        const named_pair *named = &lists->pairs.items[i];
+        if (i + FETCHED_AHEAD < lists->pairs.count) {
+            __builtin_prefetch(&named[FETCHED_AHEAD].pair->turn);
+            __builtin_prefetch(&named[FETCHED_AHEAD].pair->safe_travel);
+        }
+        double slack = surface_follow(named->pair, &lists->members[named->a].body, &lists->members[named->b].body);
+        if (slack <= dem->skin) {
+            block->effort += EFFORT_PER_WATCH;
+            done = clv_surface_watch_pair(block, i, slack, error);
+        }
     }
-    block->effort += EFFORT_PER_WATCH;
-    return clv_surface_watch_last_pair(block, slack, error);
+    return done;
 }
 
 static bool list_wall(const dem_state *dem, dem_block *block, uint32_t wall, clv_error *error) {
@@ -197,7 +220,7 @@ bool clv_surface_list(const dem_state *dem, dem_block *block, dem_workspace *wor
     for (uint32_t wall = 0; done && wall < dem->wall_count; wall++) {
         done = dem->walls[wall].removed || list_wall(dem, block, wall, error);
     }
-    return done;
+    return done && watch_pairs(dem, block, error);
 }
 
 void clv_surface_lists_free(void *lists) {
@@ -209,7 +232,6 @@ void clv_surface_lists_free(void *lists) {
     free(own->members);
     free(own->paths);
     free(own->watches);
-    free(own->active);
     free(own->table);
     near_scratch_free(&own->scratch);
     free(own);

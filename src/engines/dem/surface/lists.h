@@ -2,7 +2,7 @@
  *
  *   1. The block's list holds the pairs of bodies whose bounding spheres are near.
  *   2. A watch on each pair skips it until its bodies have travelled far enough to touch (active_pairs.h).
- *   3. Each pair has its own Verlet list of corners, ridges and facets (near.h), which narrowphase.h probes.
+ *   3. Each pair has its own Verlet list of corners, ridges and facets (near.h), which sleep likewise.
  *
  * A pair outlives a rebuild of the block's list, and renews its list of features only when its own two
  * bodies have moved against each other. */
@@ -17,24 +17,22 @@ typedef struct surface_member {
     surface_body body;
     clv_vec3 origin; /* at the rebuild */
     clv_quat at_rebuild;
-    uint32_t place; /* as a candidate pair names it */
 } surface_member;
 
 /* What a step reads of a pair that may touch before the next rebuild. Most are passed over at once. */
 typedef struct surface_watch {
-    uint32_t a, b; /* members */
-    uint32_t pair;
+    uint32_t a, b;            /* members */
+    uint32_t named;           /* its place among the pairs */
     uint32_t first_candidate; /* of SURFACE_LOADED_MAX */
     double safe_travel;       /* the sum of the members' paths before which it cannot touch */
+    surface_pair *pair;
 } surface_watch;
 
 typedef struct named_pair {
-    surface_pair pair;
-    uint64_t names[2]; /* the ids; walls count down from the highest */
-    uint32_t a, b;     /* members */
+    surface_pair *pair; /* which stays where it is over rebuilds */
+    uint64_t names[2];  /* the ids; walls count down from the highest */
+    uint32_t a, b;      /* members */
 } named_pair;
-
-_Static_assert(sizeof(named_pair) % 128 != 0, "such a stride would crowd the pairs into few cache sets");
 
 typedef struct named_pairs {
     named_pair *items;
@@ -47,8 +45,7 @@ typedef struct surface_lists {
     size_t grain_count, member_capacity, path_capacity;
 
     surface_watch *watches; /* between grains first, and then wall by wall */
-    uint32_t *active;       /* scratch for the places of some watches */
-    size_t watch_count, watch_capacity, active_capacity;
+    size_t watch_count, watch_capacity;
 
     named_pairs pairs, old_pairs;
     uint32_t *table; /* finds old pairs by name */
@@ -61,13 +58,14 @@ bool clv_surface_list(const dem_state *dem, dem_block *block, dem_workspace *wor
 void clv_surface_lists_free(void *lists);
 
 /* The steps of a rebuild, for loading. A member starts where it was at the rebuild; `origin` is that of the
- * grain's image which is near the block. A pair starts with only its names, and NULL is a failure. */
+ * grain's image which is near the block. A pair starts with only its names and no state, and NULL is a
+ * failure. */
 surface_member clv_surface_member(const dem_state *dem, uint32_t place, clv_vec3 origin);
 named_pair *clv_surface_name_pair(const dem_state *dem, surface_lists *lists, uint32_t a, uint32_t b,
                                   clv_error *error);
-bool clv_surface_watch_last_pair(dem_block *block, double safe_travel, clv_error *error);
+bool clv_surface_watch_pair(dem_block *block, size_t place, double safe_travel, clv_error *error);
 
 /* ---- The pairs of true surfaces in an archive. How far a pair has travelled decides when its features are
- * next looked at, and its cached points stand in for them until then, so no rebuild can give these back. */
+ * next looked at, and its held points stand in for them until then, so no rebuild can give these back. */
 
 bool clv_surface_store_lists(const dem_state *dem, clv_archive *archive);

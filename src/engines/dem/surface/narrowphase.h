@@ -23,11 +23,12 @@ static const double idle_release = 1e-3;
 /* A match carries load only while its slope is under this times its depth over the coupling length. */
 static const double loaded_slope = 1.5;
 
-static surface_pair_frame pair_frame_of(const surface_pair *pair, const surface_body *a,
-                                        const surface_body *b) {
+LANE_INLINE surface_pair_frame pair_frame_of(const surface_pair *pair, const surface_body *a,
+                                             const surface_body *b) {
     double size = surface_min(a->size, b->size);
     double slope_per_size = loaded_slope / SURFACE_COUPLING_LENGTH;
-    /* The travel also counts the swing of the far side of a, so after a long sleep it says too much. */
+    double swing = least_swing * a->reach;
+    /* The travel also counts sliding and turning, so after a long sleep it says too much. */
     double deepening = surface_min(pair->travel - pair->safe_travel, a->stride + b->stride);
     return (surface_pair_frame){
         .a = a->solid,
@@ -41,7 +42,7 @@ static surface_pair_frame pair_frame_of(const surface_pair *pair, const surface_
         .centre = pair->centre,
         .depth_max = leaning_depth * (pair->deepest + deepening) + 1e-7 * size,
         .slope_per_depth = slope_per_size / size,
-        .lever = a->reach * size / (size + slope_per_size * a->reach),
+        .lever = swing * size / (size + slope_per_size * swing),
     };
 }
 
@@ -121,41 +122,53 @@ static void insert(surface_contact *contact, const surface_point *point) {
     points[place] = *point;
 }
 
-static void swap_matches(near_match *a, near_match *b) {
-    near_match first = *a;
-    *a = *b;
-    *b = first;
+/* Chooses the matches of a pack that are due, and lowers the alarm to the dues of the others. */
+LANE_INLINE lane_choice sort_dues(const near_list *list, size_t first, float clock, lane *alarm) {
+    lane dues = lane_load_floats(list->dues + first);
+    lane_mask is_due = lane_less(dues, lane_of(clock));
+    *alarm = lane_min(*alarm, lane_max(dues, lane_where(is_due, lane_of(INFINITY))));
+    return lane_choose(is_due);
 }
 
-static void wake_matches(near_list *list, double travel) {
-    list->alarm = list->expiry;
-    for (size_t i = list->awake; i < list->count; i++) {
-        if (list->items[i].safe_travel <= travel) {
-            swap_matches(&list->items[i], &list->items[list->awake++]);
-        } else {
-            list->alarm = surface_min(list->alarm, list->items[i].safe_travel);
+/* Exchanges a match with the first that sleeps. */
+static void swap_at_border(near_list *list, size_t place) {
+    const surface_match match = list->matches[place];
+    list->matches[place] = list->matches[list->awake];
+    list->matches[list->awake] = match;
+}
+
+static void wake_matches(near_list *list, float clock) {
+    lane alarm = lane_of(INFINITY);
+    for (size_t first = 0; first < list->count; first += LANES) {
+        lane_choice due = sort_dues(list, first, clock, &alarm);
+        for (; due != 0; due &= due - 1) {
+            size_t place = first + (size_t)__builtin_ctz(due);
+            swap_at_border(list, place);
+            list->dues[place] = list->dues[list->awake];
+            list->dues[list->awake++] = INFINITY;
         }
     }
+    list->alarm = (float)lane_least(alarm);
 }
 
 static void find_points(surface_pair *pair, const surface_pair_frame *pair_frame, surface_contact *contact) {
     near_list *list = &pair->near;
-    if (pair->travel >= list->alarm) {
-        wake_matches(list, pair->travel);
+    float clock = near_clock(list, pair->travel);
+    if (list->alarm < clock) {
+        wake_matches(list, clock);
     }
     for (size_t i = list->awake; i-- > 0;) {
-        near_match *near = &list->items[i];
-        surface_point point = {0};
-        double slack = surface_probe(pair_frame, near->match, &point);
+        surface_point point;
+        double slack = surface_probe(pair_frame, list->matches[i], &point);
         if (point.depth > 0 && is_real(pair_frame, &point, pair->known)) {
             insert(contact, &point);
-        } else if (slack > 0) {
-            near->safe_travel = pair->travel + slack;
-            list->alarm = surface_min(list->alarm, near->safe_travel);
-            swap_matches(near, &list->items[--list->awake]);
+        } else if (point.depth <= 0 || slack > 0) {
+            list->awake--;
+            swap_at_border(list, i);
+            near_set_due(list, list->awake, clock + (float)surface_max(slack, 0));
         }
     }
-    pair->safe_travel = list->awake > 0 ? pair->travel : list->alarm;
+    pair->safe_travel = list->awake > 0 ? pair->travel : near_safe_travel(list);
 }
 
 /* How far a corner, a ridge or a facet reaches along a direction, in the grain frame. */
@@ -265,7 +278,7 @@ static bool surface_narrowphase(surface_pair *pair, const surface_body *a, const
     if (!pair->known) {
         pair->near.expiry = pair->safe_travel = pair->travel; /* the next list can be much shorter */
     }
-    pair->deepest = pair->cached_until = 0;
+    pair->deepest = pair->held_until = pair->quiet_until = 0;
     if (contact->count > 0) {
         keep_shortest_ways_out(&pair_frame, contact);
         pair->deepest = contact->points[contact->count - 1].depth;

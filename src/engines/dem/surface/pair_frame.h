@@ -53,8 +53,9 @@ typedef struct surface_point {
     bool past_a, past_b; /* the point may lie past that body's feature, on no real surface */
     clv_vec3 at;         /* in the middle of the overlap */
     clv_vec3 normal;
-    double depth; /* 0 unless the match touches */
-    double share; /* of the pair's force */
+    double depth;   /* 0 unless the match touches */
+    double share;   /* of the pair's force */
+    double lasting; /* the travel for which the point is sure to stay within the features, and they to face */
 } surface_point;
 
 /* As surface_probe, for a plane or a tube. */

@@ -26,6 +26,7 @@ static double corner_on_plane(const surface_pair_frame *pair_frame, surface_matc
     clv_vec3 tip = point_from_a(pair_frame, corner->at);
     if (tip.z < 0) {
         *point = touching(match, tip, normal, -tip.z);
+        point->lasting = INFINITY;
     }
     return tip.z;
 }

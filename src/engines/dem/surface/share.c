@@ -151,12 +151,44 @@ static bool share_between_two(surface_contact *contact, double length) {
     return true;
 }
 
+/* Likewise, which is how a grain lies on the floor. */
+static bool share_among_three(surface_contact *contact, double length) {
+    surface_point *points = contact->points;
+    double opposite[3];
+    for (int k = 0; k < 3; k++) {
+        opposite[k] = coupling(&points[(k + 1) % 3], &points[(k + 2) % 3], length);
+    }
+    double loads[3]; /* times the determinant */
+    double work = 0;
+    for (int k = 0; k < 3; k++) {
+        int i = (k + 1) % 3;
+        int j = (k + 2) % 3;
+        loads[k] = (1 - opposite[k] * opposite[k]) * points[k].depth +
+                   (opposite[k] * opposite[i] - opposite[j]) * points[i].depth +
+                   (opposite[k] * opposite[j] - opposite[i]) * points[j].depth;
+        work += loads[k] * points[k].depth;
+    }
+    double determinant = (1 - opposite[0] * opposite[0]) * (1 - opposite[1] * opposite[1]) -
+                         (opposite[2] - opposite[0] * opposite[1]) * (opposite[2] - opposite[0] * opposite[1]);
+    if (determinant < 1e-8 || loads[0] <= 0 || loads[1] <= 0 || loads[2] <= 0) {
+        return false;
+    }
+    contact->overlap = sqrt(work / determinant);
+    for (int k = 0; k < 3; k++) {
+        points[k].share = loads[k] * (contact->overlap / work);
+    }
+    return true;
+}
+
 void clv_share_load(surface_contact *contact, double size) {
     if (contact->count == 1) {
         contact->overlap = contact->points[0].depth;
         return;
     }
     if (contact->count == 2 && share_between_two(contact, SURFACE_COUPLING_LENGTH * size)) {
+        return;
+    }
+    if (contact->count == 3 && share_among_three(contact, SURFACE_COUPLING_LENGTH * size)) {
         return;
     }
     active_set set;

@@ -191,6 +191,7 @@ static bool describe(const clv_mesh *mesh, dem_solid *solid, clv_error *error) {
                 clv_dem_solid_start(mesh, &edges, solid, error) &&
                 clv_distance_tree_create(mesh, &solid->tree, error);
     if (done) {
+        solid->reach = clv_mesh_reach(mesh);
         add_ridges(mesh, &edges, ridges_at, solid);
         done = add_outline(solid, error) && add_adjoining(solid, error);
     }
@@ -199,20 +200,67 @@ static bool describe(const clv_mesh *mesh, dem_solid *solid, clv_error *error) {
     return done;
 }
 
+static void fill_sketch(const dem_solid *solid) {
+    const clv_vec3 origin = {0};
+    for (uint32_t i = 0; i < solid->corner_count; i++) {
+        solid->sketch.corners[i] = clv_sketch_corner(&solid->corners[i], origin);
+    }
+    for (uint32_t i = 0; i < solid->ridge_count; i++) {
+        solid->sketch.ridges[i] = clv_sketch_ridge(&solid->ridges[i], origin, INFINITY);
+    }
+    for (uint32_t i = 0; i < solid->facet_count; i++) {
+        solid->sketch.facets[i] = clv_sketch_facet(&solid->facets[i], origin);
+    }
+}
+
+/* They are read in no order, so they share large pages. */
+static bool add_sketches(dem_solid *solids, size_t count, clv_error *error) {
+    size_t corners = 0;
+    size_t ridges = 0;
+    size_t facets = 0;
+    for (const dem_solid *solid = solids; solid < solids + count; solid++) {
+        corners += solid->corner_count;
+        ridges += solid->ridge_count;
+        facets += solid->facet_count;
+    }
+    size_t bytes =
+        ridges * sizeof(ridge_sketch) + facets * sizeof(facet_sketch) + corners * sizeof(corner_sketch);
+    solid_sketch next = {.ridges = clv_allocate_paged(bytes, 1, error)};
+    if (!next.ridges) {
+        return false;
+    }
+    next.facets = (facet_sketch *)(next.ridges + ridges);
+    next.corners = (corner_sketch *)(next.facets + facets);
+    for (dem_solid *solid = solids; solid < solids + count; solid++) {
+        solid->sketch = next;
+        fill_sketch(solid);
+        next.corners += solid->corner_count;
+        next.ridges += solid->ridge_count;
+        next.facets += solid->facet_count;
+    }
+    return true;
+}
+
 void *clv_dem_solids_create(const clv_world *world, clv_error *error) {
     dem_solid *solids = clv_allocate(world->shape_count, sizeof *solids, error);
-    for (size_t i = 0; solids && i < world->shape_count; i++) {
-        if (!describe(world->shapes[i].meshes, &solids[i], error)) {
-            clv_dem_solids_free(world, solids);
-            return NULL;
-        }
+    bool done = solids != NULL;
+    for (size_t i = 0; done && i < world->shape_count; i++) {
+        done = describe(world->shapes[i].meshes, &solids[i], error);
+    }
+    if (solids && !(done && (world->shape_count == 0 || add_sketches(solids, world->shape_count, error)))) {
+        clv_dem_solids_free(world, solids);
+        return NULL;
     }
     return solids;
 }
 
 void clv_dem_solids_free(const clv_world *world, void *solids) {
+    dem_solid *own = solids;
     for (size_t i = 0; i < world->shape_count; i++) {
-        clv_dem_solid_free((dem_solid *)solids + i);
+        clv_dem_solid_free(&own[i]);
     }
-    free(solids);
+    if (world->shape_count > 0) {
+        free(own->sketch.ridges);
+    }
+    free(own);
 }

@@ -1,11 +1,12 @@
 /* A closed mesh as the features that can touch: corners, ridges and facets. All in the grain frame. */
 #pragma once
 
+#include "engines/dem/surface/sketch.h"
 #include "model/world.h"
 #include "shape/distance.h"
 #include "shape/repair/edges.h"
 
-enum { SOLID_FAN = 7, SOLID_PACK = 8 };
+enum { SOLID_PACK = 8 };
 
 typedef struct solid_corner {
     _Alignas(64) clv_vec3 at;
@@ -45,6 +46,9 @@ typedef struct dem_solid {
     float *outline;      /* the corners, SOLID_PACK at a time: their x, their y, their z */
     uint32_t *adjoining; /* corner by corner: its ridges, and its facets counted on from `ridge_count` */
     uint32_t *first_adjoining;
+    solid_sketch
+        sketch; /* those of all shapes lie in one allocation, which starts with the first one's ridges */
+    double reach;
 
     solid_corner *corners;
     solid_ridge *ridges;
