@@ -111,9 +111,16 @@ public:
     explicit ConeWorld(Scene &scene) : World(scene, sizeof(PairAlgorithm)), solver_(scene) {}
 
 private:
+    struct Predicted {
+        Pair *pair;
+        Contact contact;
+    };
+
+    /* Of the broadphase's pairs. */
     struct alignas(64) Block {
         Collector collector;
-        std::vector<Constraint> constraints;
+        std::vector<Pair *> touching; /* the pairs that have contacts */
+        std::vector<Predicted> predicted;
         double deepest = 0;
     };
 
@@ -195,28 +202,32 @@ private:
             }
         }
         while (blocks_.size() < block_count(pairs.size())) {
-            blocks_.push_back({Collector(scene_.kernels), {}});
+            blocks_.push_back({Collector(scene_.kernels), {}, {}});
         }
-        visit_pairs([&](Pair &pair, Block &block) { update(pair, block.collector); });
-    }
-
-    template <class Visit> void visit_pairs(const Visit &visit) {
-        btBroadphasePairArray &pairs = getPairCache()->getOverlappingPairArray();
+        for (Block &block : blocks_) {
+            block.touching.clear();
+        }
         run_blocks(pairs.size(), scene_.settings.threads, [&](size_t block, size_t i) {
             const size_t last = btMin((block + 1) * BLOCK, static_cast<size_t>(pairs.size())) - 1;
             prefetch(&pair_at(pairs, btMin(i + 2 * PREFETCH_AHEAD, last)), sizeof(Pair));
             pair_at(pairs, btMin(i + PREFETCH_AHEAD, last)).prefetch();
             Pair &pair = pair_at(pairs, i);
-            visit(pair, blocks_[block]);
-            for (Contact &contact : pair.contacts) {
-                blocks_[block].constraints.push_back({&contact, pair.a, pair.b});
+            update(pair, blocks_[block].collector);
+            if (!pair.contacts.empty()) {
+                blocks_[block].touching.push_back(&pair);
             }
         });
+        list_constraints();
+    }
+
+    void list_constraints() {
         scene_.constraints.clear();
-        for (Block &block : blocks_) {
-            scene_.constraints.insert(scene_.constraints.end(), block.constraints.begin(),
-                                      block.constraints.end());
-            block.constraints.clear();
+        for (const Block &block : blocks_) {
+            for (Pair *pair : block.touching) {
+                for (Contact &contact : pair->contacts) {
+                    scene_.constraints.push_back({&contact, pair->a, pair->b});
+                }
+            }
         }
     }
 
@@ -232,9 +243,8 @@ private:
             if (!polyhedra_are_turning()) {
                 break;
             }
-            solver_.store_impulses();
             const double deepest = predict_contacts();
-            solver_.start();
+            solver_.extend();
             if (deepest < PREDICT_AGAIN_DEPTH) {
                 break;
             }
@@ -242,6 +252,18 @@ private:
         solver_.iterate(passes);
         solver_.store_impulses();
         solver_.push_apart();
+        adopt_predicted();
+    }
+
+    /* The pairs take their predicted points only now, because that moves the points that they had. */
+    void adopt_predicted() {
+        for (const auto &[pair, contact] : predicted_) {
+            pair->contacts.push_back(contact);
+        }
+        if (!predicted_.empty()) {
+            predicted_.clear();
+            list_constraints();
+        }
     }
 
     bool polyhedra_are_turning() {
@@ -265,17 +287,30 @@ private:
                 btTransform(btMatrix3x3(turn_by(body.getAngularVelocity())) * poses_[i].getBasis(),
                             body.position() + travel_of(body)));
         }
-        visit_pairs([](Pair &pair, Block &block) {
-            block.deepest = btMax(block.deepest, pair.predict_contacts(block.collector));
-        });
+        run_tasks(blocks_.size(), scene_.settings.threads, [&](size_t block) { predict_in(blocks_[block]); });
         for (int i = 0; i < m_collisionObjects.size(); i++) {
             m_collisionObjects[i]->setWorldTransform(poses_[i]);
         }
         double deepest = 0;
         for (Block &block : blocks_) {
             deepest = btMax(deepest, std::exchange(block.deepest, 0));
+            for (const Predicted &point : block.predicted) {
+                scene_.constraints.push_back({&predicted_.emplace_back(point).contact, point.pair->a, point.pair->b});
+            }
         }
         return deepest;
+    }
+
+    static void predict_in(Block &block) {
+        std::vector<Contact> points;
+        block.predicted.clear();
+        for (Pair *pair : block.touching) {
+            points.clear();
+            block.deepest = btMax(block.deepest, pair->predict_contacts(block.collector, points));
+            for (const Contact &point : points) {
+                block.predicted.push_back({pair, point});
+            }
+        }
     }
 
     void integrateTransforms(btScalar) override {
@@ -318,6 +353,7 @@ private:
     Solver solver_;
     double fall_ = 0; /* what gravity adds to a step's travel */
     std::vector<Block> blocks_;
+    std::deque<Predicted> predicted_; /* in this step; the constraints point into it */
     std::vector<btTransform> poses_;
 };
 

@@ -6,7 +6,7 @@
 #include <LinearMath/btTransform.h>
 
 #include "shim/adapter/shim.h"
-#include "shim/solver/kernels.h"
+#include "shim/kernels/kernels.h"
 
 namespace clv {
 
@@ -16,6 +16,11 @@ inline btVector3 to_bullet(clv_shim_vec v) {
 
 inline clv_shim_vec from_bullet(const btVector3 &v) {
     return {v.x(), v.y(), v.z()};
+}
+
+inline Quad quad_of(const btVector3 &vector, double w = 0) {
+    return {static_cast<float>(vector.x()), static_cast<float>(vector.y()), static_cast<float>(vector.z()),
+            static_cast<float>(w)};
 }
 
 struct Ball {

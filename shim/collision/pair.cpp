@@ -82,11 +82,11 @@ void Pair::update(double range, double motion, Collector &collector) {
     collector.finish(contacts, motion);
 }
 
-double Pair::predict_contacts(Collector &collector) {
+double Pair::predict_contacts(Collector &collector, std::vector<Contact> &points) const {
     const double depth = LEAST_PREDICTED_DEPTH * btMin(a->size, b->size);
     const double swinging = a->swinging + b->swinging;
     const bool on_plane = b->is_wall() && wall_of(*b).kind == CLV_SHIM_PLANE;
-    if (contacts.empty() || swinging < depth || on_plane) {
+    if (swinging < depth || on_plane) {
         return 0;
     }
     collector.begin(*a, *b, -depth);
@@ -113,7 +113,7 @@ double Pair::predict_contacts(Collector &collector) {
             a->getVelocityInLocalPoint(contact.arm) - b->getVelocityInLocalPoint(arm_b);
         contact.gap = btMax(contact.gap - contact.normal.dot(velocity), 0.0);
         contact.patch = NO_PATCH;
-        contacts.push_back(contact);
+        points.push_back(contact);
     }
     return deepest / btMin(a->size, b->size);
 }

@@ -29,9 +29,9 @@ public:
     /* Finds the points with gaps up to `range`, after a relative motion of at most `motion`. */
     void update(double range, double motion, Collector &collector);
 
-    /* With both bodies where their velocities would take them, adds the points at which they would then
-     * overlap. Returns the deepest, over the smaller size. */
-    double predict_contacts(Collector &collector);
+    /* With both bodies where their velocities would take them, adds to `points` those at which they would
+     * then overlap. Returns the deepest, over the smaller size. */
+    double predict_contacts(Collector &collector, std::vector<Contact> &points) const;
 
     /* All but the contacts. */
     void save(clv_shim_pair_row &row, std::vector<clv_shim_near_row> &near_rows) const;

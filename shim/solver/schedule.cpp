@@ -6,50 +6,25 @@ namespace clv {
 namespace {
 
 constexpr size_t SLAB_CONTACTS = 2048; /* enough to fill the batches, and few enough to stay in the cache */
-constexpr size_t BINS = 1024;
 constexpr int COLOURS = 64;
 
-/* Appends to `lanes` the contacts that 64 colours can take, and returns the rest. */
-std::vector<int32_t> colour_once(const std::vector<ContactEdge> &edges, const std::vector<int32_t> &waiting,
-                                 std::vector<uint64_t> &used, std::vector<int32_t> &lanes) {
-    std::vector<int32_t> rest;
-    std::vector<int> colours(waiting.size(), COLOURS);
-    size_t next[COLOURS] = {};
-    for (size_t i = 0; i < waiting.size(); i++) {
-        const ContactEdge &edge = edges[waiting[i]];
-        const uint64_t free = ~(used[edge.a] | used[edge.b]);
-        if (free == 0) {
-            rest.push_back(waiting[i]);
-            continue;
-        }
-        colours[i] = __builtin_ctzll(free);
-        next[colours[i]]++;
-        used[edge.a] |= uint64_t{1} << colours[i];
-        if (edge.b != STATIC_SLOT) {
-            used[edge.b] |= uint64_t{1} << colours[i];
-        }
+/* Returns COLOURS if none is free. */
+int take_colour(int32_t a, int32_t b, std::vector<uint64_t> &used) {
+    const uint64_t free = ~(used[a] | used[b]);
+    if (free == 0) {
+        return COLOURS;
     }
-    for (size_t &start : next) {
-        const size_t padded = (start + BATCH - 1) / BATCH * BATCH;
-        start = lanes.size();
-        lanes.resize(start + padded, NO_CONTACT);
+    const int colour = __builtin_ctzll(free);
+    used[a] |= uint64_t{1} << colour;
+    if (b != STATIC_SLOT) {
+        used[b] |= uint64_t{1} << colour;
     }
-    for (size_t i = 0; i < waiting.size(); i++) {
-        const ContactEdge &edge = edges[waiting[i]];
-        used[edge.a] = 0;
-        if (edge.b != STATIC_SLOT) {
-            used[edge.b] = 0;
-        }
-        if (colours[i] < COLOURS) {
-            lanes[next[colours[i]]++] = waiting[i];
-        }
-    }
-    return rest;
+    return colour;
 }
 
 } // namespace
 
-void cut_into_slabs(const std::vector<ContactEdge> &edges, std::vector<std::vector<int32_t>> &slabs) {
+void SlabCut::cut(const std::vector<ContactEdge> &edges) {
     double start = edges[0].low;
     double end = start;
     double longest = 1;
@@ -58,42 +33,68 @@ void cut_into_slabs(const std::vector<ContactEdge> &edges, std::vector<std::vect
         end = std::max(end, edge.low);
         longest = std::max(longest, edge.high - edge.low);
     }
-    const double per_width = 1 / (1.001 * std::max(longest, (end - start) / BINS));
-    const auto bin_of = [&](const ContactEdge &edge) {
-        return static_cast<size_t>((edge.low - start) * per_width);
-    };
+    start_ = start;
+    per_width_ = 1 / (1.001 * std::max(longest, (end - start) / BINS));
 
-    size_t counts[BINS] = {};
+    uint32_t counts[BINS] = {};
     for (const ContactEdge &edge : edges) {
         counts[bin_of(edge)]++;
     }
-    size_t slab_of[BINS];
-    size_t slab = 0;
+    uint32_t slab = 0;
     size_t filled = 0;
     for (size_t bin = 0; bin < BINS; bin++) {
         if (filled >= SLAB_CONTACTS && counts[bin] > 0) {
             slab++;
             filled = 0;
         }
-        slab_of[bin] = slab;
+        slab_of_bin_[bin] = slab;
         filled += counts[bin];
-    }
-    slabs.resize(slab + 1);
-    for (std::vector<int32_t> &members : slabs) {
-        members.clear();
-    }
-    for (size_t i = 0; i < edges.size(); i++) {
-        slabs[slab_of[bin_of(edges[i])]].push_back(static_cast<int32_t>(i));
     }
 }
 
-void colour(const std::vector<ContactEdge> &edges, std::vector<int32_t> &slab,
-            std::vector<uint64_t> &colours) {
-    std::vector<int32_t> waiting = slab;
-    slab.clear();
-    while (!waiting.empty()) {
-        waiting = colour_once(edges, waiting, colours, slab);
+void Schedule::clear() {
+    lanes.clear();
+    states.clear();
+}
+
+void Schedule::colour(std::vector<uint64_t> &used) {
+    while (!colour_once(used)) {
     }
+}
+
+/* Places the contacts that 64 colours can take. Returns whether that was all. */
+bool Schedule::colour_once(std::vector<uint64_t> &used) {
+    size_t next[COLOURS + 1] = {};
+    for (std::vector<Waiting> &rank : waiting_) {
+        for (Waiting &contact : rank) {
+            contact.colour = take_colour(contact.a, contact.b, used);
+            next[contact.colour]++;
+        }
+    }
+    for (int colour = 0; colour < COLOURS && next[colour] > 0; colour++) {
+        states.resize(states.size() + (next[colour] + BATCH - 1) / BATCH, {false, true, false});
+        states.back().ends_colour = true;
+        next[colour] = lanes.size();
+        lanes.resize(states.size() * BATCH, NO_CONTACT);
+    }
+    for (std::vector<Waiting> &rank : waiting_) {
+        size_t left = 0;
+        for (const Waiting &contact : rank) {
+            used[contact.a] = 0;
+            if (contact.b != STATIC_SLOT) {
+                used[contact.b] = 0;
+            }
+            if (contact.colour == COLOURS) {
+                rank[left++] = contact;
+            } else {
+                const size_t lane = next[contact.colour]++;
+                lanes[lane] = contact.index;
+                states[lane / BATCH].one_sided &= contact.b == STATIC_SLOT;
+            }
+        }
+        rank.resize(left);
+    }
+    return next[COLOURS] == 0;
 }
 
 } // namespace clv

@@ -10,8 +10,11 @@
  * gap and notes the speed of approach, and the second parts the grains at that speed times the restitution.
  * Overlap is removed by split impulses, which move grains without giving them kinetic energy.
  *
+ * About half of the points are open and stay so. They are batched by how far they are from closing, and a
+ * batch without impulses is looked at only in some passes, among them the first and the last.
+ *
  * The unknowns are the changes of velocity within the step, so single precision suffices and eight contacts
- * fit one vector (kernels.h). The order of the contacts comes from schedule.h, and not from the threads. */
+ * fit one vector (kernels/). The order of the contacts comes from schedule.h, and not from the threads. */
 #pragma once
 
 #include "shim/adapter/scene.h"
@@ -26,11 +29,14 @@ public:
     /* Builds the rows of the scene's constraints, from the velocities with which the step began. */
     void start();
 
+    /* Adds the rows of the constraints that have been appended since, each between two bodies that had one. */
+    void extend();
+
     /* Makes at most this many passes, fewer once they change nothing, and gives the grains their velocities.
      */
     void iterate(int passes);
 
-    /* Gives the constraints their impulses. A new start goes on from these. */
+    /* Gives the constraints their impulses. */
     void store_impulses();
 
     /* Gives the grains their push and turn velocities. */
@@ -38,28 +44,40 @@ public:
 
 private:
     struct Slab {
-        std::vector<Batch> batches;
+        Schedule schedule;
+        std::vector<Batch> batches; /* these two never shrink, so that no step need clear them */
         std::vector<RollingBatch> rolling;
         bool overlaps = false;
         float residual = 0;
     };
 
     template <class Task> void for_each_slab(const Task &task);
-    Sweep sweep(size_t slab, std::vector<DeltaVelocity> &changes);
+    Sweep sweep(size_t slab, std::vector<DeltaVelocity> &changes, size_t first_batch = 0);
     double prepare_bodies();
-    void build_rows();
-    void fill_slab(size_t index, bool rolling);
+    void describe_from(size_t first);
+    void build_from(size_t first);
+    void build_slab(size_t index);
     void store_slab(size_t index);
     void update_velocities();
+    btVector3 spin_of(const std::vector<DeltaVelocity> &changes, int32_t slot) const;
 
     Scene &scene_;
-    std::vector<btMatrix3x3> to_turn_; /* for each slot, from an angular impulse to DeltaVelocity::turn */
+    bool rolling_ = false;
+
+    /* By slot. After the grains come slots that stay zero, one for each lane of each slab. They stand in for
+     * STATIC_SLOT, so that neither threads nor lanes write to one place. */
+    std::vector<Mobility> mobilities_;
     std::vector<DeltaVelocity> changes_, pushes_;
-    std::vector<ContactEdge> edges_;
     std::vector<uint64_t> colours_;
-    std::vector<std::vector<int32_t>> lanes_; /* for each slab, the constraint in each lane */
+
+    /* By constraint. The sources have one more in front, for NO_CONTACT. */
+    std::vector<ContactEdge> edges_;
+    std::vector<RowSource> sources_;
+    std::vector<RollingSource> rolling_sources_;
+
+    SlabCut cut_;
     std::vector<Slab> slabs_;
-    double tolerance_ = 0; /* of the sum of squared corrections in a pass */
+    double tolerance_ = 0; /* of the mean squared correction in a pass */
     bool converged_ = false;
 };
 

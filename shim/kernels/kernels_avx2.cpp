@@ -1,7 +1,7 @@
 /* The kernels on eight lanes. Each half of a register is shuffled as the portable path shuffles its four. */
 #include <immintrin.h>
 
-#include "shim/solver/kernels.h"
+#include "shim/kernels/kernels.h"
 
 namespace clv {
 namespace {
@@ -20,6 +20,10 @@ Lanes maximum(Lanes a, Lanes b) {
 
 Lanes square_root(Lanes a) {
     return _mm256_sqrt_ps(a);
+}
+
+unsigned bits_of(Indices holds) {
+    return _mm256_movemask_ps(reinterpret_cast<Lanes>(holds));
 }
 
 int highest_lane(Lanes a) {
@@ -45,20 +49,20 @@ Lanes high_pairs(Lanes a, Lanes b) {
     return _mm256_shuffle_ps(a, b, _MM_SHUFFLE(3, 2, 3, 2));
 }
 
-Lanes load_row(const DeltaVelocity *changes, const int32_t *slot, int offset) {
-    const char *start = reinterpret_cast<const char *>(changes) + offset;
-    return _mm256_loadu2_m128(reinterpret_cast<const float *>(start + slot[4] * sizeof(DeltaVelocity)),
-                              reinterpret_cast<const float *>(start + slot[0] * sizeof(DeltaVelocity)));
+template <class Record> Lanes load_row(const Record *records, const int32_t *index, size_t offset) {
+    const char *start = reinterpret_cast<const char *>(records) + offset;
+    return _mm256_loadu2_m128(reinterpret_cast<const float *>(start + index[4] * sizeof(Record)),
+                              reinterpret_cast<const float *>(start + index[0] * sizeof(Record)));
 }
 
-void archive_row(DeltaVelocity *const *target, int offset, Lanes row) {
-    _mm256_storeu2_m128(reinterpret_cast<float *>(reinterpret_cast<char *>(target[4]) + offset),
-                        reinterpret_cast<float *>(reinterpret_cast<char *>(target[0]) + offset), row);
+void add_row(DeltaVelocity *changes, const int32_t *slot, Lanes move, Lanes turn) {
+    *reinterpret_cast<Lanes *>(changes + slot[0]) += _mm256_insertf128_ps(move, _mm256_castps256_ps128(turn), 1);
+    *reinterpret_cast<Lanes *>(changes + slot[4]) += _mm256_permute2f128_ps(move, turn, 0x31);
 }
 
 } // namespace
 } // namespace clv
 
-#include "shim/solver/kernels_generic.h"
+#include "shim/kernels/table.h"
 
-const clv::Kernels clv::avx2_kernels = {furthest, warm_start, relax, push};
+const clv::Kernels clv::avx2_kernels = KERNELS;

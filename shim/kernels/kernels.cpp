@@ -1,5 +1,5 @@
 /* The kernels on four lanes, for any processor. */
-#include "shim/solver/kernels.h"
+#include "shim/kernels/kernels.h"
 
 namespace clv {
 namespace {
@@ -18,6 +18,12 @@ Lanes maximum(Lanes a, Lanes b) {
 
 Lanes square_root(Lanes a) {
     return Lanes{__builtin_sqrtf(a[0]), __builtin_sqrtf(a[1]), __builtin_sqrtf(a[2]), __builtin_sqrtf(a[3])};
+}
+
+/* A bit for each lane in which a comparison holds. */
+unsigned bits_of(Indices holds) {
+    const Indices bits = holds & Indices{1, 2, 4, 8};
+    return bits[0] | bits[1] | bits[2] | bits[3];
 }
 
 int highest_lane(Lanes a) {
@@ -44,17 +50,18 @@ Lanes high_pairs(Lanes a, Lanes b) {
     return Lanes{a[2], a[3], b[2], b[3]};
 }
 
-Lanes load_row(const DeltaVelocity *changes, const int32_t *slot, int offset) {
-    return *reinterpret_cast<const Lanes *>(reinterpret_cast<const char *>(changes + *slot) + offset);
+template <class Record> Lanes load_row(const Record *records, const int32_t *index, size_t offset) {
+    return *reinterpret_cast<const Lanes *>(reinterpret_cast<const char *>(records + *index) + offset);
 }
 
-void archive_row(DeltaVelocity *const *target, int offset, Lanes row) {
-    *reinterpret_cast<Lanes *>(reinterpret_cast<char *>(*target) + offset) = row;
+void add_row(DeltaVelocity *changes, const int32_t *slot, Lanes move, Lanes turn) {
+    *reinterpret_cast<Lanes *>(&changes[*slot].move) += move;
+    *reinterpret_cast<Lanes *>(&changes[*slot].turn) += turn;
 }
 
 } // namespace
 } // namespace clv
 
-#include "shim/solver/kernels_generic.h"
+#include "shim/kernels/table.h"
 
-const clv::Kernels clv::portable_kernels = {furthest, warm_start, relax, push};
+const clv::Kernels clv::portable_kernels = KERNELS;
