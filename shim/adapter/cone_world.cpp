@@ -76,7 +76,7 @@ void move(Body &grain) {
     const btMatrix3x3 basis = grain.getWorldTransform().getBasis();
     btVector3 momentum = grain.getAngularVelocity() * basis / inverse_inertia;
     const double fastest = momentum.length() * inverse_inertia[inverse_inertia.maxAxis()];
-    const int turns = 1 + static_cast<int>(std::fmin(fastest / LARGEST_TURN, MOST_TURNS));
+    const int turns = 1 + static_cast<int>(btMin(fastest / LARGEST_TURN, MOST_TURNS));
     btQuaternion turn = turn_by(grain.getTurnVelocity() * basis);
     for (int i = 0; i < turns; i++) {
         turn *= rotate_freely(momentum, inverse_inertia / turns);
@@ -85,7 +85,7 @@ void move(Body &grain) {
     grain.swung = 2 * btVector3(turn.x(), turn.y(), turn.z()).length() * grain.geometry->swing * grain.size;
     const btTransform pose((grain.getOrientation() * turn).normalized(), grain.position() + grain.moved);
     grain.setAngularVelocity(pose.getBasis() * (momentum * inverse_inertia));
-    grain.setCenterOfMassTransform(pose);
+    grain.setWorldTransform(pose);
 }
 
 /* A body's bounds of motion where they matter to one grain. */
@@ -111,15 +111,23 @@ public:
     explicit ConeWorld(Scene &scene) : World(scene, sizeof(PairAlgorithm)), solver_(scene) {}
 
 private:
-    struct Predicted {
+    /* A pair that has contacts, and where their constraints lie. */
+    struct Touching {
         Pair *pair;
+        size_t first, count;
+    };
+
+    struct Predicted {
+        Touching owner;
         Contact contact;
+        size_t place; /* among the pair's contacts, once it is there */
     };
 
     /* Of the broadphase's pairs. */
     struct alignas(64) Block {
         Collector collector;
-        std::vector<Pair *> touching; /* the pairs that have contacts */
+        std::vector<Constraint> constraints;
+        std::vector<Touching> touching;
         std::vector<Predicted> predicted;
         double deepest = 0;
     };
@@ -202,32 +210,38 @@ private:
             }
         }
         while (blocks_.size() < block_count(pairs.size())) {
-            blocks_.push_back({Collector(scene_.kernels), {}, {}});
+            blocks_.push_back({Collector(scene_.kernels), {}, {}, {}});
         }
         for (Block &block : blocks_) {
+            block.constraints.clear();
             block.touching.clear();
         }
         run_blocks(pairs.size(), scene_.settings.threads, [&](size_t block, size_t i) {
             const size_t last = btMin((block + 1) * BLOCK, static_cast<size_t>(pairs.size())) - 1;
             prefetch(&pair_at(pairs, btMin(i + 2 * PREFETCH_AHEAD, last)), sizeof(Pair));
-            pair_at(pairs, btMin(i + PREFETCH_AHEAD, last)).prefetch();
+            const Pair &ahead = pair_at(pairs, btMin(i + PREFETCH_AHEAD, last));
+            ahead.prefetch();
+            prefetch(ahead.contacts.data(), ahead.contacts.size() * sizeof(Contact));
             Pair &pair = pair_at(pairs, i);
             update(pair, blocks_[block].collector);
-            if (!pair.contacts.empty()) {
-                blocks_[block].touching.push_back(&pair);
-            }
+            list_contacts(pair, blocks_[block]);
         });
-        list_constraints();
+        std::vector<Constraint> &constraints = scene_.constraints;
+        constraints.clear();
+        for (Block &block : blocks_) {
+            for (Touching &touching : block.touching) {
+                touching.first += constraints.size();
+            }
+            constraints.insert(constraints.end(), block.constraints.begin(), block.constraints.end());
+        }
     }
 
-    void list_constraints() {
-        scene_.constraints.clear();
-        for (const Block &block : blocks_) {
-            for (Pair *pair : block.touching) {
-                for (Contact &contact : pair->contacts) {
-                    scene_.constraints.push_back({&contact, pair->a, pair->b});
-                }
-            }
+    static void list_contacts(Pair &pair, Block &block) {
+        if (!pair.contacts.empty()) {
+            block.touching.push_back({&pair, block.constraints.size(), pair.contacts.size()});
+        }
+        for (Contact &contact : pair.contacts) {
+            block.constraints.push_back({&contact, pair.a, pair.b});
         }
     }
 
@@ -257,13 +271,18 @@ private:
 
     /* The pairs take their predicted points only now, because that moves the points that they had. */
     void adopt_predicted() {
-        for (const auto &[pair, contact] : predicted_) {
-            pair->contacts.push_back(contact);
+        for (auto &[owner, contact, place] : predicted_) {
+            place = owner.pair->contacts.size();
+            owner.pair->contacts.push_back(contact);
         }
-        if (!predicted_.empty()) {
-            predicted_.clear();
-            list_constraints();
+        size_t next = scene_.constraints.size() - predicted_.size();
+        for (const auto &[owner, contact, place] : predicted_) {
+            for (size_t i = 0; i < owner.count; i++) {
+                scene_.constraints[owner.first + i].contact = &owner.pair->contacts[i];
+            }
+            scene_.constraints[next++].contact = &owner.pair->contacts[place];
         }
+        predicted_.clear();
     }
 
     bool polyhedra_are_turning() {
@@ -295,7 +314,8 @@ private:
         for (Block &block : blocks_) {
             deepest = btMax(deepest, std::exchange(block.deepest, 0));
             for (const Predicted &point : block.predicted) {
-                scene_.constraints.push_back({&predicted_.emplace_back(point).contact, point.pair->a, point.pair->b});
+                const Pair &pair = *point.owner.pair;
+                scene_.constraints.push_back({&predicted_.emplace_back(point).contact, pair.a, pair.b});
             }
         }
         return deepest;
@@ -304,11 +324,14 @@ private:
     static void predict_in(Block &block) {
         std::vector<Contact> points;
         block.predicted.clear();
-        for (Pair *pair : block.touching) {
+        const std::vector<Touching> &touching = block.touching;
+        for (size_t i = 0; i < touching.size(); i++) {
+            prefetch(touching[btMin(i + 2 * PREFETCH_AHEAD, touching.size() - 1)].pair, sizeof(Pair));
+            touching[btMin(i + PREFETCH_AHEAD, touching.size() - 1)].pair->prefetch();
             points.clear();
-            block.deepest = btMax(block.deepest, pair->predict_contacts(block.collector, points));
+            block.deepest = btMax(block.deepest, touching[i].pair->predict_contacts(block.collector, points));
             for (const Contact &point : points) {
-                block.predicted.push_back({pair, point});
+                block.predicted.push_back({touching[i], point, 0});
             }
         }
     }

@@ -8,6 +8,7 @@ namespace {
 constexpr double SPACING = 0.02; /* of the smaller size: closer points are one. Bullet's breaking threshold */
 constexpr double SAME_WAY = 0.9; /* the cosine between normals that can belong to one contact */
 constexpr int MOST_PATCH_POINTS = 6;
+constexpr double SINGLE_ROUNDING = 1e-6;
 
 Contact unloaded(const btVector3 &arm, const btVector3 &normal, double gap) {
     const btVector3 zero(0, 0, 0);
@@ -34,6 +35,27 @@ void Collector::add_point(const btVector3 &on_a, const btVector3 &normal, double
     }
 }
 
+void Collector::add_nearest(const btVector3 &on_a, const btVector3 &normal, double gap) {
+    if (gap <= range) {
+        merge(unloaded(on_a - a->position(), normal, gap));
+    }
+}
+
+Cap Collector::cap_of(const Body &grain, const btVector3 &direction, double level) {
+    const Geometry &geometry = *grain.geometry;
+    const double rounding = SINGLE_ROUNDING * geometry.swing * grain.size;
+    const Quad plane =
+        quad_of(direction * grain.getWorldTransform().getBasis() * grain.size, level - rounding);
+    cap_.resize(std::max(cap_.size(), geometry.blocks.size() * BATCH));
+    size_t count = 0;
+    const double extent =
+        kernels.list_beyond(geometry.blocks.data(), geometry.blocks.size(), plane, cap_.data(), count);
+    while (count > 0 && static_cast<size_t>(cap_[count - 1]) >= geometry.balls.size()) {
+        count--;
+    }
+    return {cap_.data(), cap_.data() + count, extent + rounding};
+}
+
 Contact *Collector::twin_of(const btVector3 &arm, const btVector3 &normal) {
     const double limit = spacing() * spacing();
     for (Contact &contact : fresh_) {
@@ -51,7 +73,11 @@ void Collector::add_patch(uint64_t patch, const Closest &closest, double radius_
     contact.patch = patch;
     contact.anchor_a = a->getWorldTransform().invXform(closest.core_a);
     contact.anchor_b = b->getWorldTransform().invXform(closest.core_b);
-    Contact *twin = twin_of(arm, closest.normal);
+    merge(contact);
+}
+
+void Collector::merge(const Contact &contact) {
+    Contact *twin = twin_of(contact.arm, contact.normal);
     if (!twin) {
         fresh_.push_back(contact);
     } else if (contact.gap < twin->gap) {

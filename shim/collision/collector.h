@@ -1,8 +1,7 @@
 /* Gathers one pair's contact points for a step, and hands them the last step's impulses. */
 #pragma once
 
-#include "shim/collision/contact.h"
-#include "shim/collision/convex.h"
+#include "shim/collision/surface_contacts.h"
 
 namespace clv {
 
@@ -16,6 +15,9 @@ public:
     /* A point that is found afresh in every step: a sphere's, or a vertex's on a wall. */
     void add_point(const btVector3 &on_a, const btVector3 &normal, double gap);
 
+    /* The same, but of two that all but coincide only the nearer is kept. */
+    void add_nearest(const btVector3 &on_a, const btVector3 &normal, double gap);
+
     /* The closest point of two convex pieces. They may touch along an edge or a face, so as in Bullet's
      * manifolds the points of earlier steps are kept for as long as they stay in place. */
     void add_patch(uint64_t patch, const Closest &closest, double radius_a, double radius_b);
@@ -27,9 +29,18 @@ public:
         return fresh_;
     }
 
+    /* Every ball whose centre is further than `level` from the grain's along a unit direction, and perhaps
+     * some that nearly are. The list lasts until the next call. */
+    Cap cap_of(const Body &grain, const btVector3 &direction, double level);
+
+    double extent_of(const Body &grain, const btVector3 &direction) {
+        return cap_of(grain, direction, BT_LARGE_FLOAT).extent;
+    }
+
     const Kernels &kernels;
     const Body *a = nullptr, *b = nullptr;
     double range = 0;
+    SurfaceSearch surfaces;
 
 private:
     struct Patch {
@@ -41,11 +52,13 @@ private:
 
     double spacing() const;
     Contact *twin_of(const btVector3 &arm, const btVector3 &normal);
+    void merge(const Contact &contact);
     void keep(const Contact &old);
     void inherit(const Contact &old, double reach);
 
     std::vector<Contact> fresh_;
     std::vector<Patch> patches_;
+    std::vector<int32_t> cap_;
 };
 
 /* Both return a lower bound of the gap between the grain a and the wall b. */

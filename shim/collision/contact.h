@@ -22,24 +22,37 @@ struct Contact {
 /* Large piles outgrow the cache, and neither pairs nor contacts are visited in the order of memory. */
 constexpr size_t PREFETCH_AHEAD = 8;
 
-inline void prefetch(const void *start, size_t bytes) {
+/* GCC drops a call to a function that does nothing but prefetch, so every such function is forced inline. */
+[[gnu::always_inline]] inline void prefetch(const void *start, size_t bytes) {
     constexpr size_t CACHE_LINE = 64;
     for (size_t offset = 0; offset < bytes; offset += CACHE_LINE) {
         __builtin_prefetch(static_cast<const char *>(start) + offset);
     }
 }
 
+/* The vertices of a grain that lie beyond a plane. */
+struct Cap {
+    const int32_t *first, *last; /* indices of its balls */
+    double extent;               /* no ball's centre is further along the plane's normal from the grain's */
+
+    const int32_t *begin() const {
+        return first;
+    }
+    const int32_t *end() const {
+        return last;
+    }
+};
+
 /* A contact point with its two bodies, as the solver takes it. */
 struct Constraint {
     Contact *contact;
     const Body *a, *b;
 
-    void prefetch() const {
+    [[gnu::always_inline]] void prefetch() const {
         clv::prefetch(contact, offsetof(Contact, anchor_a));
         for (const Body *body : {a, b}) {
             clv::prefetch(&body->position(), 1);
-            clv::prefetch(&body->getLinearVelocity(), 3 * sizeof(btVector3));
-            clv::prefetch(&body->geometry, 4 * sizeof(btVector3));
+            clv::prefetch(&body->geometry, 3 * sizeof(btVector3));
         }
     }
     btVector3 arm_b() const {

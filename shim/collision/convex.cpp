@@ -1,10 +1,11 @@
-/* GJK (Gilbert, Johnson and Keerthi 1988) on Bullet's simplex solver, started from the last step's simplex.
+/* GJK (Gilbert, Johnson and Keerthi 1988), started from the last step's simplex.
  * It runs on the cores, which the margins keep apart. Where they do cross, Bullet's EPA finds the depth. */
 #include "shim/collision/convex.h"
 
 #include <BulletCollision/CollisionShapes/btConvexInternalShape.h>
 #include <BulletCollision/NarrowPhaseCollision/btGjkEpa2.h>
-#include <BulletCollision/NarrowPhaseCollision/btVoronoiSimplexSolver.h>
+
+#include "shim/collision/simplex.h"
 
 namespace clv {
 namespace {
@@ -27,33 +28,17 @@ int furthest(const Convex &convex, const btVector3 &direction, const Kernels &ke
     return best;
 }
 
-/* The index rides in the spare fourth component, and so survives the simplex solver's reordering. */
-btVector3 labelled_vertex(const Convex &convex, int index) {
-    btVector3 vertex = convex.place(convex.vertices[index]);
-    vertex.setW(index);
-    return vertex;
+SimplexSolver::Corner corner_of(const Convex &a, int index_a, const Convex &b, int index_b) {
+    const btVector3 on_a = a.place(a.vertices[index_a]);
+    return {on_a, on_a - b.place(b.vertices[index_b]), index_a, index_b};
 }
 
-void remember(const btVoronoiSimplexSolver &solver, Simplex &simplex) {
-    simplex.count = btMin(solver.numVertices(), 3);
+void remember(const SimplexSolver &solver, Simplex &simplex) {
+    simplex.count = solver.count;
     for (int i = 0; i < simplex.count; i++) {
-        simplex.a[i] = static_cast<int>(solver.m_simplexPointsP[i].w());
-        simplex.b[i] = static_cast<int>(solver.m_simplexPointsQ[i].w());
+        simplex.a[i] = solver.corners[i].a;
+        simplex.b[i] = solver.corners[i].b;
     }
-}
-
-/* Returns the offset between the closest points of the first `count` remembered pairs of vertices. */
-btVector3 recall(const Convex &a, const Convex &b, const Simplex &simplex, int count,
-                 btVoronoiSimplexSolver &solver) {
-    solver.reset();
-    for (int i = 0; i < count; i++) {
-        const btVector3 on_a = labelled_vertex(a, simplex.a[i]);
-        const btVector3 on_b = labelled_vertex(b, simplex.b[i]);
-        solver.addVertex(on_a - on_b, on_a, on_b);
-    }
-    btVector3 offset;
-    solver.closest(offset);
-    return offset;
 }
 
 /* A core as Bullet's EPA wants it, in the world's frame. */
@@ -101,25 +86,31 @@ Closest find_deepest(const Convex &a, const Convex &b, const Kernels &kernels) {
 
 } // namespace
 
-Closest find_closest(const Convex &a, const Convex &b, double range, const Kernels &kernels,
-                     Simplex &simplex) {
+std::optional<Closest> find_apart(const Convex &a, const Convex &b, double range, const Kernels &kernels,
+                                  Simplex &simplex) {
     const double radii = a.radius + b.radius;
-    btVoronoiSimplexSolver solver;
-    btVector3 offset = recall(a, b, simplex, btMax(simplex.count, 1), solver);
-    if (!(offset.length2() >= 0)) { /* the remembered triangle has collapsed to a line */
-        offset = recall(a, b, simplex, 1, solver);
+    SimplexSolver solver;
+    solver.count = btClamped(simplex.count, 1, 3);
+    for (int i = 0; i < solver.count; i++) {
+        solver.corners[i] = corner_of(a, simplex.a[i], b, simplex.b[i]);
     }
     Closest closest = {};
+    double distance = BT_LARGE_FLOAT;
+    double at_least = 0;
     for (int i = 0; i < MOST_ITERATIONS; i++) {
-        const double distance = offset.length();
-        if (distance < TOLERANCE) {
-            return find_deepest(a, b, kernels);
+        const btVector3 offset = solver.reduce();
+        const double shorter = offset.length();
+        if (shorter < TOLERANCE ||
+            !(shorter < distance)) { /* only a separating plane is then to be trusted */
+            return at_least > TOLERANCE ? std::optional(closest) : std::nullopt;
         }
+        distance = shorter;
         remember(solver, simplex);
-        closest = {solver.m_cachedP1, solver.m_cachedP2, offset / distance, distance - radii};
-        const btVector3 on_a = labelled_vertex(a, furthest(a, -closest.normal, kernels));
-        const btVector3 on_b = labelled_vertex(b, furthest(b, closest.normal, kernels));
-        const double at_least = closest.normal.dot(on_a - on_b);
+        const btVector3 on_a = solver.on_a();
+        closest = {on_a, on_a - offset, offset / distance, distance - radii};
+        SimplexSolver::Corner &corner = solver.corners[solver.count++];
+        corner = corner_of(a, furthest(a, -offset, kernels), b, furthest(b, offset, kernels));
+        at_least = closest.normal.dot(corner.offset);
         if (at_least - radii > range) {
             closest.gap = at_least - radii;
             break;
@@ -127,12 +118,14 @@ Closest find_closest(const Convex &a, const Convex &b, double range, const Kerne
         if (distance - at_least < TOLERANCE) {
             break;
         }
-        solver.addVertex(on_a - on_b, on_a, on_b);
-        if (!solver.closest(offset) || !(offset.length2() < distance * distance)) {
-            return at_least < 0 ? find_deepest(a, b, kernels) : closest;
-        }
     }
     return closest;
+}
+
+Closest find_closest(const Convex &a, const Convex &b, double range, const Kernels &kernels,
+                     Simplex &simplex) {
+    const std::optional<Closest> apart = find_apart(a, b, range, kernels, simplex);
+    return apart ? *apart : find_deepest(a, b, kernels);
 }
 
 } // namespace clv

@@ -26,6 +26,10 @@ struct Closest {
     double gap;       /* between the surfaces; negative where they overlap */
 };
 
+/* As `find_closest`, but gives nothing where the cores touch or overlap, which is dear to measure. */
+std::optional<Closest> find_apart(const Convex &a, const Convex &b, double range, const Kernels &kernels,
+                                  Simplex &simplex);
+
 /* Where the gap exceeds `range`, the result holds only a lower bound of it, which also exceeds `range`. */
 Closest find_closest(const Convex &a, const Convex &b, double range, const Kernels &kernels,
                      Simplex &simplex);

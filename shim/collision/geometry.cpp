@@ -33,13 +33,11 @@ Piece make_piece(const std::vector<btVector3> &vertices, double radius) {
 
 void add_triangles(Geometry &geometry, const clv_shim_piece &surface) {
     geometry.corners.assign(surface.corners, surface.corners + 3 * surface.triangle_count);
-    geometry.neighbours.resize(surface.vertex_count);
     for (size_t i = 0; i < surface.triangle_count; i++) {
         const int *corners = &geometry.corners[3 * i];
         std::vector<btVector3> vertices;
         for (int k = 0; k < 3; k++) {
             vertices.push_back(to_bullet(surface.vertices[corners[k]]));
-            geometry.neighbours[corners[k]].push_back(corners[(k + 1) % 3]);
         }
         geometry.pieces.push_back(make_piece(vertices, surface.radius));
     }
@@ -95,23 +93,28 @@ std::vector<btVector3> roots_of_surface(const Geometry &surface) {
 } // namespace
 
 Geometry::Geometry(const clv_shim_shape &shape) : kind(SPHERES) {
+    std::vector<btVector3> centres;
     for (size_t i = 0; i < shape.piece_count; i++) {
         const clv_shim_piece &piece = shape.pieces[i];
         std::vector<btVector3> vertices;
         for (size_t k = 0; k < piece.vertex_count; k++) {
             vertices.push_back(to_bullet(piece.vertices[k]));
             balls.push_back({vertices.back(), piece.radius});
+            centres.push_back(vertices.back());
+            thickest = std::max(thickest, piece.radius);
             swing = std::max(swing, vertices.back().length());
             reach = std::max(reach, vertices.back().length() + piece.radius);
         }
         if (piece.corners) {
             kind = SURFACE;
             add_triangles(*this, piece);
+            surface.emplace(vertices, corners);
         } else {
             kind = piece.vertex_count > 1 ? HULLS : kind;
             pieces.push_back(make_piece(vertices, piece.radius));
         }
     }
+    blocks = blocks_of(centres);
 }
 
 void Geometry::find_roots() {
@@ -134,10 +137,8 @@ void Geometry::find_roots() {
 }
 
 bool Geometry::faces(size_t piece, const btVector3 &direction) const {
-    constexpr double LEVEL = 1e-5;  /* corners this close in height touch together */
-    constexpr double SLOPE = 0.1;   /* a neighbour that rises less steeply shelters nothing */
-    constexpr double BEHIND = -0.5; /* the cosine to the normal below which a direction comes from inside */
-    if (kind != SURFACE) {
+    constexpr double LEVEL = 1e-5; /* corners this close in height touch together */
+    if (!surface) {
         return true;
     }
     const std::vector<btVector3> &v = pieces[piece].vertices;
@@ -147,20 +148,23 @@ bool Geometry::faces(size_t piece, const btVector3 &direction) const {
     const int *corner = &corners[3 * piece];
     const auto beside_contact = [&](int vertex) {
         for (int k = 0; k < 3; k++) {
-            const std::vector<int> &around = neighbours[corner[k]];
+            const Surface::Features around = surface->at(corner[k], TRIANGLES);
             if (heights[k] > heights[top] - LEVEL &&
-                std::find(around.begin(), around.end(), vertex) == around.end()) {
+                std::none_of(around.begin(), around.end(),
+                             [&](const Feature &other) { return other.corners[1] == vertex; })) {
                 return false;
             }
         }
         return true;
     };
-    const bool exposed =
-        std::none_of(neighbours[corner[top]].begin(), neighbours[corner[top]].end(), [&](int vertex) {
-            const btVector3 edge = balls[vertex].centre - v[top];
-            const double rise = edge.dot(direction);
-            return rise > 0 && rise * rise > SLOPE * SLOPE * edge.length2() && beside_contact(vertex);
-        });
+    const Surface::Features fan = surface->at(corner[top], TRIANGLES);
+    const bool exposed = std::none_of(fan.begin(), fan.end(), [&](const Feature &triangle) {
+        const int vertex = triangle.corners[1];
+        const btVector3 edge = balls[vertex].centre - v[top];
+        const double rise = edge.dot(direction);
+        return rise > 0 && rise * rise > SHELTER_SLOPE * SHELTER_SLOPE * edge.length2() &&
+               beside_contact(vertex);
+    });
     return exposed && pieces[piece].outward().dot(direction) > BEHIND;
 }
 

@@ -1,12 +1,13 @@
 /* A grain's shape at size 1, which grains of every size share. */
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include <LinearMath/btTransform.h>
 
 #include "shim/adapter/shim.h"
-#include "shim/kernels/kernels.h"
+#include "shim/collision/surface.h"
 
 namespace clv {
 
@@ -46,13 +47,15 @@ struct Geometry {
     enum Kind { SPHERES, HULLS, SURFACE };
 
     Kind kind;
-    std::vector<Piece> pieces; /* a surface has one for each triangle */
-    std::vector<Ball> balls;   /* every vertex once, with its piece's radius */
+    std::vector<Piece> pieces;       /* a surface has one for each triangle */
+    std::vector<Ball> balls;         /* every vertex once, with its piece's radius */
+    std::vector<VertexBlock> blocks; /* their centres again */
+    double thickest = 0;             /* the largest of their radii */
     double reach = 0;
     double swing = 0; /* the furthest that a turn of one radian moves the outline */
 
-    std::vector<int> corners;                 /* of a surface's triangles, as indices of balls */
-    std::vector<std::vector<int>> neighbours; /* of a surface's vertices */
+    std::vector<int> corners; /* of a surface's triangles, as indices of balls */
+    std::optional<Surface> surface;
 
     /* For each ball, a point deep in the solid that it is joined to by a straight line within the solid. */
     std::vector<btVector3> roots;

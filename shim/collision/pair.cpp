@@ -59,11 +59,13 @@ std::vector<Candidate> pieces_near(const Body &grain, const Body &other, double 
     return candidates;
 }
 
-bool has_vertices(const Body &body, uint32_t piece, const int32_t (&vertices)[3]) {
-    return !body.is_wall() && piece < body.geometry->pieces.size() &&
-           std::all_of(vertices, vertices + 3, [&](int32_t vertex) {
-               return static_cast<size_t>(vertex) < body.geometry->pieces[piece].vertices.size();
-           });
+bool has_vertices(const Body &body, uint32_t piece, const int32_t (&vertices)[3], bool whole) {
+    if (body.is_wall() || piece >= body.geometry->pieces.size()) {
+        return false;
+    }
+    const size_t count = whole ? body.geometry->balls.size() : body.geometry->pieces[piece].vertices.size();
+    return std::all_of(vertices, vertices + 3,
+                       [&](int32_t vertex) { return static_cast<size_t>(vertex) < count; });
 }
 
 } // namespace
@@ -153,26 +155,22 @@ double Pair::collide_pieces(Collector &collector, PiecePair &near, const btTrans
         return collide_spheres(collector, placed(a->geometry->balls[near.piece_a], place_a, a->size),
                                placed(b->geometry->balls[near.piece_b], place_b, b->size));
     }
+    if (is_of_surfaces()) {
+        return collector.surfaces.collide(collector, near.simplex, contacts);
+    }
     const Convex convex_a = convex_of(a->geometry->pieces[near.piece_a], place_a, a->size);
     const Convex convex_b = convex_of(b->geometry->pieces[near.piece_b], place_b, b->size);
     const Closest closest =
         find_closest(convex_a, convex_b, collector.range, collector.kernels, near.simplex);
-    if (closest.gap <= collector.range && faces(*a, near.piece_a, -closest.normal) &&
-        faces(*b, near.piece_b, closest.normal)) {
+    if (closest.gap <= collector.range) {
         collector.add_patch(patch_key(near.piece_a, near.piece_b), closest, convex_a.radius, convex_b.radius);
-    } else if (a->geometry->kind == Geometry::SURFACE && closest.gap < -convex_a.radius - convex_b.radius) {
-        /* Surfaces that cut deep into each other have no exposed feature left, and part along their normals.
-         */
-        btVector3 normal = b->getWorldTransform().getBasis() * b->geometry->pieces[near.piece_b].outward() -
-                           a->getWorldTransform().getBasis() * a->geometry->pieces[near.piece_a].outward();
-        collector.add_point(closest.core_a, normal.safeNormalize(), closest.gap);
     }
     return closest.gap;
 }
 
 void Pair::list_near_pieces(double range) {
     near_.clear();
-    if (a->geometry->pieces.size() == 1 && b->geometry->pieces.size() == 1) {
+    if (is_of_surfaces() || (a->geometry->pieces.size() == 1 && b->geometry->pieces.size() == 1)) {
         near_.push_back({0, 0, -BT_LARGE_FLOAT, {}});
         listed_until_ = BT_LARGE_FLOAT;
         return;
@@ -188,7 +186,7 @@ void Pair::list_near_pieces(double range) {
             }
         }
     }
-    /* Fast flow lists thousands of triangles for a pair, which would hold their memory for good. */
+    /* Fast flow lists many pieces for a pair, which would hold their memory for good. */
     if (near_.capacity() > 4 * near_.size()) {
         near_.shrink_to_fit();
     }
@@ -212,11 +210,13 @@ void Pair::save(clv_shim_pair_row &row, std::vector<clv_shim_near_row> &near_row
 void Pair::load(const clv_shim_pair_row &row, Reader<clv_shim_near_row> &near_rows) {
     odometer_ = row.odometer;
     clear_until_ = row.clear_until;
-    listed_until_ = row.listed_until;
+    /* Release 1.0.0 listed pairs of triangles. Such a list is made anew before it is used. */
+    listed_until_ =
+        is_of_surfaces() && row.listed_until < BT_LARGE_FLOAT ? -BT_LARGE_FLOAT : row.listed_until;
     for (uint32_t i = 0; i < row.near_count; i++) {
         const auto &[piece_a, piece_b, clear_until, count, of_a, of_b] = near_rows.next();
-        require(count >= 0 && count <= 3 && has_vertices(*a, piece_a, of_a) &&
-                    has_vertices(*b, piece_b, of_b),
+        require(count >= 0 && count <= 3 && has_vertices(*a, piece_a, of_a, is_of_surfaces()) &&
+                    has_vertices(*b, piece_b, of_b, is_of_surfaces()),
                 "a piece or a vertex that its grain does not have");
         near_.push_back({piece_a,
                          piece_b,

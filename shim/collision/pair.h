@@ -6,9 +6,10 @@
  * measured again until the odometer comes within the contact range of that. The bound is conservative, so
  * this saves work and misses no contact.
  *
- * Grains of many convex pieces apply the same idea twice more. The pairs of pieces that are near each other
- * are listed with a skin, as in a Verlet list, and the list is rebuilt once the odometer has used the skin
- * up. Each listed pair has its own `clear_until`, and the simplex from which its next distance search starts.
+ * Clumps and grains of convex parts apply the same idea twice more. The pairs of pieces that are near each
+ * other are listed with a skin, as in a Verlet list, and the list is rebuilt once the odometer has used the
+ * skin up. Each listed pair has its own `clear_until`, and the simplex from which its next distance search
+ * starts. Two meshes are listed as one pair, which surface_contacts.h searches.
  *
  * Contacts are found at the start of a step, so a spinning polyhedron can drive a corner into its neighbour
  * before the next. `predict_contacts` finds such points from the poses that the step would end with. */
@@ -37,12 +38,12 @@ public:
     void save(clv_shim_pair_row &row, std::vector<clv_shim_near_row> &near_rows) const;
     void load(const clv_shim_pair_row &row, Reader<clv_shim_near_row> &near_rows);
 
-    void prefetch() const {
+    [[gnu::always_inline]] void prefetch() const {
         for (const Body *body : {a, b}) {
             clv::prefetch(&body->getLinearVelocity(), sizeof(btVector3));
             clv::prefetch(&body->moved, 3 * sizeof(btVector3));
         }
-        clv::prefetch(contacts.data(), contacts.size() * sizeof(Contact));
+        clv::prefetch(near_.data(), 1);
     }
 
     const Body *a, *b;
@@ -55,6 +56,9 @@ private:
         Simplex simplex;
     };
 
+    bool is_of_surfaces() const {
+        return !b->is_wall() && a->geometry->surface && b->geometry->surface;
+    }
     double collide(Collector &collector, double motion);
     double collide_pieces(Collector &collector, PiecePair &near, const btTransform &place_a,
                           const btTransform &place_b) const;

@@ -38,23 +38,51 @@ struct Tube {
     }
 };
 
-/* `inside` says that all centres belong inside, even one that has been pressed through the wall. */
-double collide_balls(Collector &collector, const Tube &tube, bool inside) {
+/* Returns the gap. `inside` says that its centre belongs inside, even if it has been pressed through the
+ * wall. */
+double collide_ball(Collector &collector, const Tube &tube, const btVector3 &centre, double radius,
+                    bool inside) {
+    const double distance =
+        inside ? tube.radius - Tube::from_axis(centre) : centre.distance(tube.nearest(centre));
+    if (distance - radius <= collector.range) {
+        const btVector3 normal =
+            inside || distance == 0 ? -Tube::outward(centre) : (centre - tube.nearest(centre)) / distance;
+        collector.add_point(tube.frame(centre - normal * radius), tube.frame.getBasis() * normal,
+                            distance - radius);
+    }
+    return distance - radius;
+}
+
+double collide_spheres(Collector &collector, const Tube &tube) {
     const Body &grain = *collector.a;
     const btTransform to_tube = tube.frame.inverseTimes(grain.place());
     double least = BT_LARGE_FLOAT;
     for (const Ball &ball : grain.geometry->balls) {
-        const btVector3 centre = to_tube(ball.centre);
-        const double radius = ball.radius * grain.size;
-        const double distance =
-            inside ? tube.radius - Tube::from_axis(centre) : centre.distance(tube.nearest(centre));
-        least = btMin(least, distance - radius);
-        if (distance - radius <= collector.range) {
-            const btVector3 normal =
-                inside || distance == 0 ? -Tube::outward(centre) : (centre - tube.nearest(centre)) / distance;
-            collector.add_point(tube.frame(centre - normal * radius), tube.frame.getBasis() * normal,
-                                distance - radius);
-        }
+        least = btMin(least,
+                      collide_ball(collector, tube, to_tube(ball.centre), ball.radius * grain.size, false));
+    }
+    return least;
+}
+
+/* A vertex is no further than the grain's swing to the side of the line from the axis through the grain's
+ * centre. So to come within range it must be `ahead` along that line, unless the tube is so narrow that it
+ * may be behind. */
+double collide_inside(Collector &collector, const Tube &tube, const btVector3 &centre) {
+    const Body &grain = *collector.a;
+    const double swing = grain.geometry->swing * grain.size;
+    const double radius = grain.geometry->thickest * grain.size;
+    const double clear = btMax(tube.radius - radius - collector.range, swing);
+    const double ahead = std::sqrt(clear * clear - swing * swing);
+    const double level = ahead > swing ? ahead - Tube::from_axis(centre) : -BT_LARGE_FLOAT;
+    const Cap cap = collector.cap_of(grain, tube.frame.getBasis() * Tube::outward(centre), level);
+    const double furthest = btMax(Tube::from_axis(centre) + cap.extent, swing);
+    double least =
+        btMax(collector.range, tube.radius - radius - std::sqrt(furthest * furthest + swing * swing));
+    const btTransform to_tube = tube.frame.inverseTimes(grain.place());
+    for (const int32_t index : cap) {
+        const Ball &ball = grain.geometry->balls[index];
+        least =
+            btMin(least, collide_ball(collector, tube, to_tube(ball.centre), ball.radius * grain.size, true));
     }
     return least;
 }
@@ -122,16 +150,15 @@ void collide_rim(Collector &collector, const Tube &tube, const btVector3 &centre
 }
 
 /* Whether the grain's core lies between the planes of the rims, or all but: a tube may stand on a floor. */
-bool between_rims(const Body &grain, const Tube &tube) {
-    const btTransform to_tube = tube.frame.inverseTimes(grain.place());
-    for (const Ball &ball : grain.geometry->balls) {
-        const double height = to_tube.getBasis()[2].dot(ball.centre) + to_tube.getOrigin().z();
-        const double allowance = ball.radius * grain.size;
-        if (height < -allowance || height > tube.length + allowance) {
-            return false;
-        }
-    }
-    return true;
+bool between_rims(Collector &collector, const Tube &tube, const btVector3 &centre) {
+    const Body &grain = *collector.a;
+    const btVector3 axis = tube.frame.getBasis().getColumn(2);
+    const auto fits = [&](const btVector3 &direction, double room) {
+        const double allowed = room + grain.geometry->thickest * grain.size;
+        return grain.geometry->swing * grain.size <= allowed ||
+               collector.extent_of(grain, direction) <= allowed;
+    };
+    return fits(-axis, centre.z()) && fits(axis, tube.length - centre.z());
 }
 
 double collide_with_plane(Collector &collector) {
@@ -140,16 +167,15 @@ double collide_with_plane(Collector &collector) {
     const btTransform place = grain.place();
     const btVector3 up = normal * place.getBasis();
     const double height = normal.dot(grain.position() - collector.b->position());
-    double least = BT_LARGE_FLOAT;
-    for (const Ball &ball : grain.geometry->balls) {
+    const double room = height - grain.geometry->thickest * grain.size;
+    const Cap cap = collector.cap_of(grain, -normal, room - collector.range);
+    for (const int32_t index : cap) {
+        const Ball &ball = grain.geometry->balls[index];
         const double radius = ball.radius * grain.size;
-        const double gap = height + up.dot(ball.centre) - radius;
-        least = btMin(least, gap);
-        if (gap <= collector.range) {
-            collector.add_point(place(ball.centre) - normal * radius, normal, gap);
-        }
+        collector.add_point(place(ball.centre) - normal * radius, normal,
+                            height + up.dot(ball.centre) - radius);
     }
-    return least;
+    return room - cap.extent;
 }
 
 double collide_with_tube(Collector &collector) {
@@ -162,12 +188,12 @@ double collide_with_tube(Collector &collector) {
         return at_least;
     }
     if (grain.geometry->kind == Geometry::SPHERES) {
-        return collide_balls(collector, tube, false);
+        return collide_spheres(collector, tube);
     }
-    if (!between_rims(grain, tube)) {
+    if (!between_rims(collector, tube, centre)) {
         collide_rim(collector, tube, centre, reach + collector.range);
     } else if (Tube::from_axis(centre) < tube.radius) {
-        return collide_balls(collector, tube, true);
+        return collide_inside(collector, tube, centre);
     } else {
         collide_outside(collector, tube, centre.z() - reach, centre.z() + reach);
     }

@@ -1,6 +1,6 @@
 /* The vectorised inner loops, and the data that they work on. They see nothing of Bullet.
  *
- * Each loop is written once, for any width of vector, in rows.h, relax.h or search.h. kernels.cpp and
+ * Each loop is written once, for any width of vector, in the headers that table.h includes. kernels.cpp and
  * kernels_avx2.cpp define the few operations whose form depends on the processor, and then include those. */
 #pragma once
 
@@ -101,6 +101,34 @@ struct RowSources {
     const Mobility *bodies;
 };
 
+enum FeatureKind { VERTICES, EDGES, TRIANGLES, FEATURE_KINDS };
+
+/* A part of a surface, by indices of vertices. A vertex has itself and three neighbours. An edge has its
+ * ends, and the far corners of the triangles to its left and right. A triangle has its corners, and its own
+ * index. */
+struct Feature {
+    int32_t corners[4];
+};
+
+/* Features where they lie, each from its first corner. A vertex has unit rays to its neighbours. An edge has
+ * itself, and unit rays at right angles to it along its triangles. A triangle has its unit normal, and the
+ * gradients of the weights of its second and third corners. */
+struct FeatureBlock {
+    Column origin[3], rays[3][3];
+};
+
+enum Meeting {
+    VERTEX_AND_VERTEX,
+    VERTEX_AND_EDGE,
+    VERTEX_AND_TRIANGLE,
+    EDGE_AND_EDGE,
+    EDGE_THROUGH_TRIANGLE,
+    MEETINGS
+};
+
+/* A facet that rises less steeply towards the other body does not shelter the feature beside it. */
+constexpr float SHELTER_SLOPE = 0.1F;
+
 struct Kernels {
     /* Fills batches that have their slots, and applies the impulses that the rows start with. */
     void (*build_rows)(const Sweep &sweep, const RowSources &sources);
@@ -113,6 +141,20 @@ struct Kernels {
 
     /* The index of the vertex furthest along a direction. */
     int (*furthest)(const VertexBlock *blocks, int block_count, float x, float y, float z);
+
+    /* Lists the vertices that are further along a direction than its w, padding included, and counts them.
+     * Returns how far the furthest of all is. */
+    float (*list_beyond)(const VertexBlock *blocks, size_t block_count, const Quad &plane, int32_t *found,
+                         size_t &count);
+
+    /* `place` has the rows of a basis, and the origin in w. */
+    void (*place_features)(FeatureKind kind, const Feature *features, size_t block_count, const Quad *points,
+                           const Quad (&place)[3], FeatureBlock *blocks);
+
+    /* Lists each pair that could touch as the probe's index times BATCH plus the other's lane. Returns their
+     * count. */
+    size_t (*sieve[MEETINGS])(const FeatureBlock *probes, size_t probe_count, const FeatureBlock &others,
+                              float reach, uint32_t *hits);
 };
 
 extern const Kernels portable_kernels;
