@@ -40,10 +40,13 @@ void SlabCut::cut(const std::vector<ContactEdge> &edges) {
     for (const ContactEdge &edge : edges) {
         counts[bin_of(edge)]++;
     }
+    /* Too few slabs for the threads would only have more colours than one, and emptier batches. */
+    const size_t enough =
+        edges.size() > (FEWEST_PARALLEL_SLABS - 1) * SLAB_CONTACTS ? SLAB_CONTACTS : edges.size();
     uint32_t slab = 0;
     size_t filled = 0;
     for (size_t bin = 0; bin < BINS; bin++) {
-        if (filled >= SLAB_CONTACTS && counts[bin] > 0) {
+        if (filled >= enough && counts[bin] > 0) {
             slab++;
             filled = 0;
         }

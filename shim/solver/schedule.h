@@ -24,6 +24,7 @@
 namespace clv {
 
 constexpr int RANKS = 16;
+constexpr size_t FEWEST_PARALLEL_SLABS = 4;
 
 /* A contact as an edge of the graph whose vertices are the bodies. */
 struct ContactEdge {

@@ -17,8 +17,6 @@ constexpr int FEWEST_ITERATIONS = 4;
 constexpr int IDLE_PERIOD = 4; /* passes from one look at the idle batches to the next */
 constexpr int PUSH_ITERATIONS = 8;
 
-constexpr size_t FEWEST_PARALLEL_SLABS = 4;
-
 /* For the lanes that pad a batch: a contact that is open, and does not move. */
 constexpr RowSource PADDING = {{}, {0, 0, 0, 1}, {0, 0, 1, 1}, {}, {}};
 
@@ -27,7 +25,8 @@ btVector3 vector_of(const Quad &quad) {
 }
 
 btVector3 along(const Row &row, const Column &amount, size_t lane) {
-    return btVector3(row.axis[0].lane[lane], row.axis[1].lane[lane], row.axis[2].lane[lane]) * amount.lane[lane];
+    return btVector3(row.axis[0].lane[lane], row.axis[1].lane[lane], row.axis[2].lane[lane]) *
+           amount.lane[lane];
 }
 
 template <class Item> void grow(std::vector<Item> &items, size_t count) {
@@ -134,8 +133,9 @@ void Solver::build_slab(size_t index) {
         slab.batches[i / BATCH].a[i % BATCH] = edge ? edge->a : still;
         slab.batches[i / BATCH].b[i % BATCH] = edge && edge->b != STATIC_SLOT ? edge->b : still;
     }
-    scene_.kernels.build_rows(sweep(index, changes_, first / BATCH),
-                              {lanes.data() + first, sources_.data() + 1, rolling_sources_.data() + 1, mobilities_.data()});
+    scene_.kernels.build_rows(
+        sweep(index, changes_, first / BATCH),
+        {lanes.data() + first, sources_.data() + 1, rolling_sources_.data() + 1, mobilities_.data()});
 }
 
 /* Only a pass over every batch can show convergence. */
@@ -143,7 +143,9 @@ void Solver::iterate(int passes) {
     bool quiet = false;
     for (int pass = 1; pass <= passes && !converged_; pass++) {
         const bool whole = quiet || pass % IDLE_PERIOD == 1 || pass == passes;
-        for_each_slab([&](size_t slab) { slabs_[slab].residual = scene_.kernels.relax(sweep(slab, changes_), !whole); });
+        for_each_slab([&](size_t slab) {
+            slabs_[slab].residual = scene_.kernels.relax(sweep(slab, changes_), !whole);
+        });
         double residual = 0;
         for (const Slab &slab : slabs_) {
             residual += slab.residual;
@@ -183,7 +185,8 @@ void Solver::store_slab(size_t index) {
     for (size_t i = 0; i < lanes.size(); i++) {
         const int32_t ahead = lanes[std::min(i + PREFETCH_AHEAD, lanes.size() - 1)];
         if (ahead != NO_CONTACT) {
-            prefetch(&scene_.constraints[ahead].contact->next_rebound, sizeof(double) + 2 * sizeof(btVector3));
+            prefetch(&scene_.constraints[ahead].contact->next_rebound,
+                     sizeof(double) + 2 * sizeof(btVector3));
         }
         if (lanes[i] == NO_CONTACT) {
             continue;
