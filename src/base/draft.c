@@ -1,6 +1,7 @@
 #include "base/draft.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <ftw.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -37,9 +38,45 @@ static int remove_entry(const char *path, const struct stat *facts, int kind, st
     return 0;
 }
 
+/* The length of the draft's name at the start of a string, or 0. */
+static size_t draft_at(const char *string) {
+    const draft_name name = name_of(strtoull(string, NULL, 16));
+    return clv_starts_with(string, name.string) ? strlen(name.string) : 0;
+}
+
+bool clv_lies_in_draft(const char *path) {
+    for (const char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/')) {
+        const size_t length = draft_at(slash + 1);
+        if (length > 0 && slash[1 + length] == '/') {
+            return true;
+        }
+    }
+    return false;
+}
+
+static int sync_entry(const char *path, const struct stat *facts, int kind, struct FTW *place) {
+    (void)facts, (void)place;
+    if (kind != FTW_F) {
+        return 0;
+    }
+    const int file = open(path, O_RDONLY | O_CLOEXEC);
+    const int failure = file >= 0 && fsync(file) == 0 ? 0 : errno;
+    if (file >= 0) {
+        close(file);
+    }
+    return failure;
+}
+
+bool clv_sync_draft(const char *path, clv_error *error) {
+    const int failure = nftw(path, sync_entry, OPEN_FOLDERS_MAX, FTW_PHYS);
+    return failure == 0 ||
+           clv_fail_for(CLV_CAUSE_SYSTEM, error, "the folder %s cannot be written: %s",
+                        clv_parent_path(path).string, strerror(failure > 0 ? failure : errno));
+}
+
 void clv_remove_draft(const char *path) {
     const char *name = clv_base_name(path);
-    if (strcmp(name, name_of(strtoull(name, NULL, 16)).string) == 0) {
+    if (name[0] && draft_at(name) == strlen(name)) {
         (void)nftw(path, remove_entry, OPEN_FOLDERS_MAX, FTW_DEPTH | FTW_PHYS);
     }
 }

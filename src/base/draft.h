@@ -19,3 +19,11 @@ void clv_remove_drafts_in(const char *folder);
 
 /* NFS remembers for up to a minute that a name was missing. Changing the folder makes it ask the server. */
 void clv_refresh_folder(const char *path);
+
+/* As clv_write_file, but it does not wait for the disk, so a crash may leave the file damaged. */
+bool clv_write_dispensable_file(const char *path, const clv_text *contents, clv_error *error);
+
+/* A file that is written in a draft folder goes to the disk while the next is made. Before any leaves the
+ * folder, clv_sync_draft waits for them all. */
+bool clv_lies_in_draft(const char *path);
+bool clv_sync_draft(const char *path, clv_error *error);

@@ -53,28 +53,40 @@ bool clv_read_from_disk(const char *path, size_t limit, clv_text *contents, clv_
     return ok;
 }
 
-static bool write_synced(const char *path, const clv_text *contents) {
+/* Sends the bytes on their way to the disk, and waits until they are there if it must. */
+static bool write_new(const char *path, const clv_text *contents, bool waits) {
     FILE *file = fopen(path, "wbxe");
     if (!file) {
         return false;
     }
     bool written = fwrite(clv_text_string(contents), 1, contents->length, file) == contents->length &&
-                   fflush(file) == 0 && fsync(fileno(file)) == 0;
+                   fflush(file) == 0 && (!waits || fsync(fileno(file)) == 0);
+    if (!waits) {
+        (void)sync_file_range(fileno(file), 0, 0, SYNC_FILE_RANGE_WRITE);
+    }
     return fclose(file) == 0 && written;
 }
 
-bool clv_write_file(const char *path, const clv_text *contents, clv_error *error) {
+static bool replace_file(const char *path, const clv_text *contents, bool waits, clv_error *error) {
     clv_path draft;
     if (!clv_text_check(contents, error) || !clv_draft_path(clv_parent_path(path).string, &draft, error)) {
         return false;
     }
-    if (write_synced(draft.string, contents) && rename(draft.string, path) == 0) {
+    if (write_new(draft.string, contents, waits) && rename(draft.string, path) == 0) {
         return true;
     }
     clv_error_set(error, CLV_FAILED, "%s cannot be written: %s", path, strerror(errno));
     error->cause = CLV_CAUSE_SYSTEM;
     unlink(draft.string);
     return false;
+}
+
+bool clv_write_dispensable_file(const char *path, const clv_text *contents, clv_error *error) {
+    return replace_file(path, contents, false, error);
+}
+
+bool clv_write_file(const char *path, const clv_text *contents, clv_error *error) {
+    return replace_file(path, contents, !clv_lies_in_draft(path), error);
 }
 
 bool clv_write_file_in(const char *folder, const char *name, const clv_text *contents, clv_error *error) {

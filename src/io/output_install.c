@@ -52,7 +52,8 @@ static bool admit(installation *work, const clv_listed_file *file, clv_error *er
 static bool list_arrivals(installation *work, clv_error *error) {
     const char *staging = work->output->staging.string;
     clv_manifest staged = {0};
-    bool ok = !staging[0] || clv_manifest_add_tree(&staged, staging, work->delivery->part, error);
+    bool ok = !staging[0] || (clv_manifest_add_tree(&staged, staging, work->delivery->part, error) &&
+                              clv_sync_draft(staging, error));
     for (size_t i = 0; ok && i < staged.count; i++) {
         ok = admit(work, &staged.files[i], error);
     }

@@ -16,11 +16,18 @@ typedef struct node {
     uint32_t count; /* of a leaf's triangles; 0 for a branch */
 } node;
 
+/* It holds a triangle, and is much cheaper to measure from. */
+typedef struct disc {
+    clv_vec3 centre, normal;
+    double radius;
+} disc;
+
 struct clv_distance_tree {
     clv_mesh mesh;
     node *nodes;
     uint32_t node_count;
     uint32_t *order;
+    disc *discs; /* in that order */
 };
 
 typedef struct foot {
@@ -90,18 +97,35 @@ static void build_node(clv_distance_tree *tree, node *box, uint32_t first, uint3
     build_node(tree, &tree->nodes[box->first + 1], first + count / 2, count - count / 2, keys);
 }
 
+/* A sliver's normal is rounding, so it gets none, and its disc is a ball. */
+static disc disc_of(const clv_mesh *mesh, uint32_t triangle) {
+    const clv_vec3 centre = clv_triangle_centre(mesh, triangle),
+                   area = clv_triangle_area_vector(mesh, triangle);
+    double squared = 0;
+    for (int corner = 0; corner < 3; corner++) {
+        clv_vec3 arm = clv_sub(clv_mesh_corner(mesh, triangle, corner), centre);
+        squared = clv_larger(clv_dot(arm, arm), squared);
+    }
+    const bool is_sliver = !(clv_length(area) > 1e-4 * squared);
+    return (disc){centre, is_sliver ? (clv_vec3){0} : clv_normalise(area), sqrt(squared)};
+}
+
 static bool build_tree(clv_distance_tree *tree, clv_error *error) {
     size_t count = tree->mesh.triangle_count;
     double *keys = clv_allocate(count, sizeof *keys, error);
     tree->nodes = clv_allocate(count, sizeof *tree->nodes, error); /* a leaf has two triangles or more */
     tree->order = clv_allocate(count, sizeof *tree->order, error);
-    bool ok = keys && tree->nodes && tree->order;
+    tree->discs = clv_allocate(count, sizeof *tree->discs, error);
+    bool ok = keys && tree->nodes && tree->order && tree->discs;
     if (ok) {
         for (uint32_t i = 0; i < count; i++) {
             tree->order[i] = i;
         }
         tree->node_count = 1;
         build_node(tree, tree->nodes, 0, (uint32_t)count, keys);
+        for (size_t i = 0; i < count; i++) {
+            tree->discs[i] = disc_of(&tree->mesh, tree->order[i]);
+        }
     }
     free(keys);
     return ok;
@@ -129,6 +153,7 @@ void clv_distance_tree_free(clv_distance_tree *tree) {
     if (tree) {
         free(tree->nodes);
         free(tree->order);
+        free(tree->discs);
         free(tree);
     }
 }
@@ -171,10 +196,25 @@ static void try_triangle(const clv_mesh *mesh, uint32_t triangle, clv_vec3 point
     }
 }
 
+/* False only where the point is surely no nearer to the disc than the limit, with a margin for rounding. */
+static bool may_be_within(const disc *bound, clv_vec3 point, double limit_squared) {
+    const clv_vec3 offset = clv_sub(point, bound->centre);
+    const double height = clv_dot(offset, bound->normal), squared = clv_dot(offset, offset);
+    const double radius_squared = bound->radius * bound->radius;
+    const double spare = limit_squared - height * height + 1e-6 * (squared + radius_squared);
+    /* Along the plane it must be within radius + sqrt(spare) of the centre. */
+    const double excess = squared - height * height - radius_squared - spare;
+    return (spare >= 0) & ((excess <= 0) | (excess * excess <= 4 * radius_squared * spare));
+}
+
 static void search(const clv_distance_tree *tree, const node *box, clv_vec3 point, foot *best) {
     if (box->count > 0) {
         for (uint32_t i = 0; i < box->count; i++) {
-            try_triangle(&tree->mesh, tree->order[box->first + i], point, best);
+            const uint32_t triangle = tree->order[box->first + i];
+            if (may_be_within(&tree->discs[box->first + i], point, best->distance_squared) &&
+                (triangle != best->triangle || isinf(best->distance_squared))) {
+                try_triangle(&tree->mesh, triangle, point, best);
+            }
         }
         return;
     }
@@ -256,6 +296,14 @@ static int winding_number(const clv_distance_tree *tree, const node *box, clv_ve
 
 bool clv_is_inside(const clv_distance_tree *tree, clv_vec3 point) {
     return winding_number(tree, tree->nodes, point) > 0;
+}
+
+double clv_distance_from(const clv_distance_tree *tree, clv_vec3 point, uint32_t *triangle) {
+    foot best = {.distance_squared = INFINITY};
+    try_triangle(&tree->mesh, *triangle, point, &best);
+    search(tree, tree->nodes, point, &best);
+    *triangle = best.triangle;
+    return sqrt(best.distance_squared);
 }
 
 clv_nearest clv_nearest_point(const clv_distance_tree *tree, clv_vec3 point) {

@@ -17,6 +17,10 @@ void clv_distance_tree_free(clv_distance_tree *tree);
 
 clv_nearest clv_nearest_point(const clv_distance_tree *tree, clv_vec3 point);
 
+/* The distance without its sign. `triangle` is any to start from, and becomes the nearest, so that points
+ * which lie near each other are found quickly in turn. */
+double clv_distance_from(const clv_distance_tree *tree, clv_vec3 point, uint32_t *triangle);
+
 /* The sign alone, which is much cheaper. */
 bool clv_is_inside(const clv_distance_tree *tree, clv_vec3 point);
 

@@ -1,5 +1,5 @@
 /* An entry is an archive that is named after its key. It is renamed into place whole, so processes need no
- * lock. */
+ * lock. One that a crash has damaged fails its checksum, and is fitted again. */
 #include "shape/fit/cache.h"
 
 #include <inttypes.h>
@@ -9,6 +9,7 @@
 #include <libqhull_r/libqhull_r.h>
 #include <meshoptimizer.h>
 
+#include "base/draft.h"
 #include "base/hash.h"
 #include "base/memory.h"
 #include "shape/checkpoint.h"
@@ -80,7 +81,8 @@ void clv_cache_store(const clv_cache_entry *entry, const clv_shape *shape) {
     clv_shape borrowed = *shape;
     clv_error ignored;
     archive_entry(&archive, entry, &borrowed);
-    (void)clv_archive_write(&archive, entry->path.string, &ignored);
+    (void)(clv_archive_seal(&archive, &ignored) &&
+           clv_write_dispensable_file(entry->path.string, &archive.bytes, &ignored));
     clv_archive_free(&archive);
 }
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "shape/fit/hull_volume.h"
 #include "shape/hull.h"
 
 /* In grain sizes. */
@@ -142,23 +143,40 @@ static bool sealed_hull(const clv_cell *cell, clv_vec3 *points, size_t count, si
     return ok;
 }
 
-bool clv_cell_hull(const clv_cell *cell, const clv_distance_tree *solid, size_t vertex_limit, clv_mesh *hull,
-                   clv_error *error) {
-    size_t count = cell->surface.vertex_count;
+/* The vertices of the cell's surface, and its corners within the solid. */
+static clv_vec3 *points_of(const clv_cell *cell, const clv_distance_tree *solid, size_t *count,
+                           clv_error *error) {
+    *count = cell->surface.vertex_count;
     size_t walls = (size_t)cell->wall_count;
-    clv_vec3 *points = clv_allocate(count + walls * walls * walls / 6, sizeof *points, error);
+    clv_vec3 *points = clv_allocate(*count + 1 + walls * walls * walls / 6, sizeof *points, error);
     if (!points) {
-        return false;
+        return NULL;
     }
-    memcpy(points, cell->surface.vertices, count * sizeof *points);
+    memcpy(points, cell->surface.vertices, *count * sizeof *points);
     for (int i = 0; i < cell->wall_count; i++) {
         for (int j = 0; j < i; j++) {
             for (int k = 0; k < j; k++) {
-                count += find_corner(cell, solid, (const int[]){i, j, k}, &points[count]);
+                *count += find_corner(cell, solid, (const int[]){i, j, k}, &points[*count]);
             }
         }
     }
-    bool ok = sealed_hull(cell, points, count, vertex_limit, hull, error);
+    return points;
+}
+
+bool clv_cell_hull(const clv_cell *cell, const clv_distance_tree *solid, size_t vertex_limit, clv_mesh *hull,
+                   clv_error *error) {
+    size_t count = 0;
+    clv_vec3 *points = points_of(cell, solid, &count, error);
+    bool ok = points && sealed_hull(cell, points, count, vertex_limit, hull, error);
+    free(points);
+    return ok;
+}
+
+bool clv_cell_hull_volume(const clv_cell *cell, const clv_distance_tree *solid, double *volume,
+                          clv_error *error) {
+    size_t count = 0;
+    clv_vec3 *points = points_of(cell, solid, &count, error);
+    bool ok = points && clv_hull_volume(points, count, volume, error);
     free(points);
     return ok;
 }

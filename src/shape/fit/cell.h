@@ -32,3 +32,7 @@ bool clv_cell_cut(const clv_cell *parent, clv_half_space wall, clv_cell *child, 
 /* Refuses a cell that is empty or flat. */
 bool clv_cell_hull(const clv_cell *cell, const clv_distance_tree *solid, size_t vertex_limit, clv_mesh *hull,
                    clv_error *error);
+
+/* 0 for a cell that is empty or flat. */
+bool clv_cell_hull_volume(const clv_cell *cell, const clv_distance_tree *solid, double *volume,
+                          clv_error *error);

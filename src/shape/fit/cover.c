@@ -17,7 +17,8 @@ enum {
     SAMPLES_PER_SPHERE = 24,
     CANDIDATES = 12,
     DRAWS_PER_CANDIDATE = 12,
-    MAX_HALVINGS = 10
+    MAX_HALVINGS = 10,
+    PATCH_SAMPLES = 16
 };
 
 /* No radius falls below this over the cube root of the count. At 0.5 the spheres would hold the volume
@@ -38,6 +39,17 @@ typedef struct clv_sphere_step {
     size_t sample_count;
 } clv_sphere_step;
 
+/* A ball round samples that follow each other, and so lie together. Most spheres are too far to claim any. */
+typedef struct clv_sample_patch {
+    size_t first, end;
+    clv_sphere bounds;
+    double widest_gap;
+} clv_sample_patch;
+
+static bool may_claim(const clv_sphere *sphere, const clv_sample_patch *patch) {
+    return clv_sphere_is_nearer(sphere, patch->bounds.centre, patch->bounds.radius + patch->widest_gap);
+}
+
 bool clv_cover_create(const clv_mesh *surface, size_t capacity, clv_cover *cover, clv_error *error) {
     *cover = (clv_cover){
         .surface = surface,
@@ -53,6 +65,9 @@ static void free_samples(clv_cover *cover) {
     clv_samples_free(&cover->samples);
     free(cover->gaps);
     free(cover->owners);
+    free(cover->patches);
+    cover->patches = NULL;
+    cover->patch_count = 0;
     cover->gaps = NULL;
     cover->owners = NULL;
 }
@@ -73,20 +88,33 @@ double clv_cover_rms_gap(const clv_cover *cover) {
     return sqrt(sum / (double)cover->samples.count);
 }
 
-/* Gives the spheres from `first` on the samples to which they are nearer than the present owner. */
-static void claim_samples(clv_cover *cover, size_t first) {
-    for (size_t i = 0; i < cover->samples.count; i++) {
-        clv_vec3 point = cover->samples.items[i].point;
-        uint32_t owner = cover->owners[i];
-        double gap = clv_sphere_gap(&cover->spheres[owner], point);
-        for (size_t sphere = first; sphere < cover->count; sphere++) {
-            if (clv_sphere_is_nearer(&cover->spheres[sphere], point, gap)) {
-                owner = (uint32_t)sphere;
-                gap = clv_sphere_gap(&cover->spheres[sphere], point);
+static void claim_patch(clv_cover *cover, clv_sample_patch *patch, size_t first) {
+    const clv_surface_point *samples = cover->samples.items;
+    uint32_t *owners = cover->owners;
+    double *gaps = cover->gaps, widest = -INFINITY;
+    for (size_t i = patch->first; i < patch->end; i++) {
+        gaps[i] = clv_sphere_gap(&cover->spheres[owners[i]], samples[i].point);
+        widest = clv_larger(gaps[i], widest);
+    }
+    patch->widest_gap = widest;
+    for (size_t index = first; index < cover->count; index++) {
+        const clv_sphere sphere = cover->spheres[index];
+        if (!may_claim(&sphere, patch)) {
+            continue;
+        }
+        for (size_t i = patch->first; i < patch->end; i++) {
+            if ((owners[i] != index) & clv_sphere_is_nearer(&sphere, samples[i].point, gaps[i])) {
+                owners[i] = (uint32_t)index;
+                gaps[i] = clv_sphere_gap(&sphere, samples[i].point);
             }
         }
-        cover->owners[i] = owner;
-        cover->gaps[i] = gap;
+    }
+}
+
+/* Gives the spheres from `first` on the samples to which they are nearer than the present owner. */
+static void claim_samples(clv_cover *cover, size_t first) {
+    for (size_t i = 0; i < cover->patch_count; i++) {
+        claim_patch(cover, &cover->patches[i], first);
     }
 }
 
@@ -123,12 +151,19 @@ static clv_sphere attached(const clv_cover *cover, size_t index, clv_sphere sphe
  * keeps a scan's roughness from stopping it. */
 static clv_sphere sphere_beneath(const clv_cover *cover, const clv_surface_point *touch, double slack) {
     double radius = 0.5; /* no larger sphere fits in the grain's volume */
-    for (size_t i = 0; i < cover->samples.count; i++) {
-        clv_vec3 chord = clv_sub(cover->samples.items[i].point, touch->point);
-        double depth = -clv_dot(chord, touch->normal) - slack;
-        double span = clv_dot(chord, chord) - slack * slack;
-        if (depth > 0 && span < 2 * depth * radius) {
-            radius = span / (2 * depth);
+    for (const clv_sample_patch *patch = cover->patches; patch < cover->patches + cover->patch_count;
+         patch++) {
+        const clv_sphere held = {clv_add_scaled(touch->point, touch->normal, -radius), fabs(radius - slack)};
+        if (!clv_sphere_is_nearer(&held, patch->bounds.centre, patch->bounds.radius)) {
+            continue;
+        }
+        for (size_t i = patch->first; i < patch->end; i++) {
+            clv_vec3 chord = clv_sub(cover->samples.items[i].point, touch->point);
+            double depth = -clv_dot(chord, touch->normal) - slack;
+            double span = clv_dot(chord, chord) - slack * slack;
+            if (span < 2 * depth * radius && depth > 0) {
+                radius = span / (2 * depth);
+            }
         }
     }
     radius = fmax(radius, cover->least_radius);
@@ -140,10 +175,13 @@ static double gain_from(const clv_cover *cover, const clv_sphere *sphere) {
         return sphere->radius;
     }
     double gain = 0;
-    for (size_t i = 0; i < cover->samples.count; i++) {
-        if (clv_sphere_is_nearer(sphere, cover->samples.items[i].point, cover->gaps[i])) {
-            double gap = clv_sphere_gap(sphere, cover->samples.items[i].point);
-            gain += cover->gaps[i] * cover->gaps[i] - gap * gap;
+    for (const clv_sample_patch *patch = cover->patches; patch < cover->patches + cover->patch_count;
+         patch++) {
+        for (size_t i = may_claim(sphere, patch) ? patch->first : patch->end; i < patch->end; i++) {
+            if (clv_sphere_is_nearer(sphere, cover->samples.items[i].point, cover->gaps[i])) {
+                double gap = clv_sphere_gap(sphere, cover->samples.items[i].point);
+                gain += cover->gaps[i] * cover->gaps[i] - gap * gap;
+            }
         }
     }
     return gain;
@@ -174,14 +212,31 @@ static void add_sphere(clv_cover *cover) {
     claim_samples(cover, cover->count - 1);
 }
 
+static void bound_patches(clv_cover *cover) {
+    const clv_samples *samples = &cover->samples;
+    for (size_t first = 0; first < samples->count; first += PATCH_SAMPLES) {
+        const size_t end = first + PATCH_SAMPLES < samples->count ? first + PATCH_SAMPLES : samples->count;
+        clv_sphere bounds = {0};
+        for (size_t i = first; i < end; i++) {
+            bounds.centre = clv_add_scaled(bounds.centre, samples->items[i].point, 1 / (double)(end - first));
+        }
+        for (size_t i = first; i < end; i++) {
+            bounds.radius = fmax(bounds.radius, clv_distance(samples->items[i].point, bounds.centre) + 1e-9);
+        }
+        cover->patches[cover->patch_count++] = (clv_sample_patch){first, end, bounds, 0};
+    }
+}
+
 static bool resample(clv_cover *cover, size_t count, clv_error *error) {
     free_samples(cover);
     cover->gaps = clv_allocate(count, sizeof *cover->gaps, error);
     cover->owners = clv_allocate(count, sizeof *cover->owners, error);
-    if (!cover->gaps || !cover->owners ||
+    cover->patches = clv_allocate(count / PATCH_SAMPLES + 1, sizeof *cover->patches, error);
+    if (!cover->gaps || !cover->owners || !cover->patches ||
         !clv_sample_mesh(cover->surface, count, "clump", &cover->samples, error)) {
         return false;
     }
+    bound_patches(cover);
     if (cover->count > 0) {
         claim_samples(cover, 0);
     }
@@ -212,11 +267,18 @@ static void gather_equations(clv_cover *cover) {
         clv_vec3 outwards = clv_normalise(clv_sub(cover->samples.items[i].point, step->before.centre));
         const double equation[5] = {outwards.x, outwards.y, outwards.z, 1, cover->gaps[i]};
         for (int row = 0; row < 4; row++) {
-            for (int column = 0; column < 5; column++) {
+            for (int column = row; column < 5; column++) {
                 step->system[row][column] += equation[row] * equation[column];
             }
         }
         step->sample_count++;
+    }
+    for (clv_sphere_step *step = cover->steps; step < cover->steps + cover->count; step++) {
+        for (int row = 1; row < 4; row++) {
+            for (int column = 0; column < row; column++) {
+                step->system[row][column] = step->system[column][row];
+            }
+        }
     }
 }
 
@@ -278,7 +340,12 @@ void clv_cover_set(clv_cover *cover, const clv_sphere *spheres, size_t count) {
 }
 
 void clv_cover_prune(clv_cover *cover) {
-    gather_equations(cover);
+    for (size_t i = 0; i < cover->count; i++) {
+        cover->steps[i].sample_count = 0;
+    }
+    for (size_t i = 0; i < cover->samples.count; i++) {
+        cover->steps[cover->owners[i]].sample_count++;
+    }
     size_t kept = 0;
     for (size_t i = 0; i < cover->count; i++) {
         if (cover->steps[i].sample_count > 0) {

@@ -15,6 +15,8 @@ typedef struct clv_cover {
     clv_samples samples;
     double *gaps;     /* from each sample to its sphere; negative inside */
     uint32_t *owners; /* the sphere of least gap */
+    struct clv_sample_patch *patches;
+    size_t patch_count;
     double least_radius;
     double thickness; /* twice the volume over the area, which for a plate is its thickness */
     clv_random random;

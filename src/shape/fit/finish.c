@@ -1,7 +1,9 @@
 #include "shape/fit/finish.h"
 
+#include "base/extent.h"
 #include "base/memory.h"
 #include "shape/distance.h"
+#include "shape/fit/cell.h"
 #include "shape/fit/union.h"
 #include "shape/scan.h"
 #include "shape/shape.h"
@@ -14,19 +16,45 @@ enum { QUARTERINGS = 4 };
  * hairline cracks between parts, and nothing can touch their sides. */
 #define CRACK_WIDTH 0.005
 
+/* A convex part, in the form that is quick to test. */
+typedef struct convex {
+    clv_extent box;
+    clv_half_space *faces;
+    size_t face_count;
+    size_t last_parting; /* the face that the last point outside lay beyond, as the next is likely to */
+} convex;
+
 typedef struct skinner {
     const clv_shape *shape;
+    convex *parts;
     size_t part;
     clv_vec3 normal;
     clv_mesh *skin;
     size_t vertex_capacity, triangle_capacity;
 } skinner;
 
-static bool convex_holds(const clv_mesh *part, clv_vec3 point) {
-    for (size_t i = 0; i < part->triangle_count; i++) {
-        clv_vec3 area_vector = clv_triangle_area_vector(part, i);
+static bool describe_convex(const clv_mesh *mesh, convex *part, clv_error *error) {
+    *part = (convex){.box = clv_extent_of(mesh->vertices, mesh->vertex_count),
+                     .faces = clv_allocate(mesh->triangle_count, sizeof *part->faces, error),
+                     .face_count = mesh->triangle_count};
+    for (size_t i = 0; part->faces && i < part->face_count; i++) {
+        clv_vec3 area_vector = clv_triangle_area_vector(mesh, i);
         /* The margin passes over slivers, whose normals are rounding. */
-        if (clv_dot(clv_sub(point, clv_mesh_corner(part, i, 0)), area_vector) > 1e-14) {
+        part->faces[i] =
+            (clv_half_space){area_vector, clv_dot(clv_mesh_corner(mesh, i, 0), area_vector) + 1e-14};
+    }
+    return part->faces != NULL;
+}
+
+static bool convex_holds(convex *part, clv_vec3 point) {
+    const clv_vec3 low = part->box.low, high = part->box.high;
+    if (point.x < low.x || point.y < low.y || point.z < low.z || point.x > high.x || point.y > high.y ||
+        point.z > high.z || clv_height_above(part->faces[part->last_parting], point) > 0) {
+        return false;
+    }
+    for (size_t i = 0; i < part->face_count; i++) {
+        if (clv_height_above(part->faces[i], point) > 0) {
+            part->last_parting = i;
             return false;
         }
     }
@@ -36,7 +64,7 @@ static bool convex_holds(const clv_mesh *part, clv_vec3 point) {
 static bool is_covered(const skinner *work, clv_vec3 point) {
     clv_vec3 above = clv_add_scaled(point, work->normal, CRACK_WIDTH);
     for (size_t i = 0; i < work->shape->mesh_count; i++) {
-        if (i != work->part && convex_holds(&work->shape->meshes[i], above)) {
+        if (i != work->part && convex_holds(&work->parts[i], above)) {
             return true;
         }
     }
@@ -79,23 +107,37 @@ static bool keep_exposed(skinner *work, const clv_vec3 corners[3], int quarterin
     return ok;
 }
 
-/* The parts' faces without what lies against another part, as loose triangles. Free it also on failure. */
-static bool skin_of_parts(const clv_shape *shape, clv_mesh *skin, clv_error *error) {
-    *skin = (clv_mesh){0};
-    skinner work = {.shape = shape, .skin = skin};
-    for (; work.part < shape->mesh_count; work.part++) {
-        const clv_mesh *part = &shape->meshes[work.part];
-        for (size_t i = 0; i < part->triangle_count; i++) {
-            const clv_vec3 corners[3] = {clv_mesh_corner(part, i, 0), clv_mesh_corner(part, i, 1),
-                                         clv_mesh_corner(part, i, 2)};
-            clv_vec3 area_vector = clv_triangle_area_vector(part, i);
-            work.normal = clv_normalise(area_vector);
-            if (clv_length(area_vector) > 1e-12 && !keep_exposed(&work, corners, QUARTERINGS, error)) {
-                return false;
-            }
+static bool skin_part(skinner *work, clv_error *error) {
+    const clv_mesh *part = &work->shape->meshes[work->part];
+    for (size_t i = 0; i < part->triangle_count; i++) {
+        const clv_vec3 corners[3] = {clv_mesh_corner(part, i, 0), clv_mesh_corner(part, i, 1),
+                                     clv_mesh_corner(part, i, 2)};
+        clv_vec3 area_vector = clv_triangle_area_vector(part, i);
+        work->normal = clv_normalise(area_vector);
+        if (clv_length(area_vector) > 1e-12 && !keep_exposed(work, corners, QUARTERINGS, error)) {
+            return false;
         }
     }
     return true;
+}
+
+/* The parts' faces without what lies against another part, as loose triangles. Free it also on failure. */
+static bool skin_of_parts(const clv_shape *shape, clv_mesh *skin, clv_error *error) {
+    *skin = (clv_mesh){0};
+    skinner work = {
+        .shape = shape, .parts = clv_allocate(shape->mesh_count, sizeof(convex), error), .skin = skin};
+    bool ok = work.parts != NULL;
+    for (size_t i = 0; ok && i < shape->mesh_count; i++) {
+        ok = describe_convex(&shape->meshes[i], &work.parts[i], error);
+    }
+    for (; ok && work.part < shape->mesh_count; work.part++) {
+        ok = skin_part(&work, error);
+    }
+    for (size_t i = 0; work.parts && i < shape->mesh_count; i++) {
+        free(work.parts[i].faces);
+    }
+    free(work.parts);
+    return ok;
 }
 
 /* ---- Each surface is sampled, and each sample measured to the other surface. The two directions count
@@ -125,24 +167,27 @@ static void release(surface *side) {
     clv_samples_free(&side->samples);
 }
 
-static double distance_to(const surface *side, clv_vec3 point) {
+static double distance_to(const surface *side, clv_vec3 point, uint32_t *triangle) {
     if (side->sphere_count > 0) {
         return clv_distance_to_union(side->spheres, side->sphere_count, point);
     }
-    return fabs(clv_nearest_point(side->tree, point).distance);
+    return clv_distance_from(side->tree, point, triangle);
 }
 
 static double mean_square_distance(const surface *from, const surface *to, double *largest) {
     double sum = 0, area = 0;
+    uint32_t triangle = 0;
     for (size_t i = 0; i < from->samples.count; i++) {
         const clv_surface_point *sample = &from->samples.items[i];
-        double distance = distance_to(to, sample->point);
+        double distance = distance_to(to, sample->point, &triangle);
         sum += sample->area * distance * distance;
         area += sample->area;
-        *largest = fmax(*largest, distance);
+        *largest = clv_larger(distance, *largest);
     }
     for (size_t i = 0; i < from->mesh.vertex_count; i += 1 + from->mesh.vertex_count / MAX_VERTICES) {
-        *largest = fmax(*largest, distance_to(to, from->mesh.vertices[i]));
+        if (!to->tree || !clv_is_near(to->tree, from->mesh.vertices[i], *largest)) {
+            *largest = fmax(*largest, distance_to(to, from->mesh.vertices[i], &triangle));
+        }
     }
     return sum / area;
 }

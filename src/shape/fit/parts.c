@@ -16,6 +16,9 @@ enum { SEARCH_TRIANGLES = 300, HOLLOW_DIRECTIONS = 10, SHAKES = 14 };
 #define LEAST_GAIN 1e-4
 #define LEAST_PART 4e-3
 
+/* Above the rounding of the volumes, so that the first of equal cuts wins. */
+#define SAME_GAIN 1e-8
+
 typedef struct piece {
     clv_cell cell;
     bool searched;
@@ -35,17 +38,15 @@ typedef struct cut_search {
 /* 0 for a side that is empty or flat. */
 static double hull_volume_within(cut_search *search, clv_half_space wall) {
     clv_cell side;
-    clv_mesh hull = {0};
+    double volume = 0;
     clv_error error;
     if (!(clv_cell_cut(&search->piece->cell, wall, &side, &error) &&
-          clv_cell_hull(&side, search->solid, SIZE_MAX, &hull, &error)) &&
+          clv_cell_hull_volume(&side, search->solid, &volume, &error)) &&
         error.status != CLV_BAD_INPUT) {
         *search->error = error;
         search->failed = true;
     }
-    double volume = clv_mass_of(&hull).volume;
     clv_mesh_free(&side.surface);
-    clv_mesh_free(&hull);
     return volume;
 }
 
@@ -58,7 +59,7 @@ static void try_plane(cut_search *search, clv_vec3 pivot, clv_vec3 normal) {
     double below = hull_volume_within(search, cut);
     double above = hull_volume_within(search, opposite(cut));
     double gain = search->hull_volume - below - above;
-    if (fmin(below, above) > LEAST_PART * CLV_UNIT_VOLUME && gain > search->piece->gain + 1e-12) {
+    if (fmin(below, above) > LEAST_PART * CLV_UNIT_VOLUME && gain > search->piece->gain + SAME_GAIN) {
         search->piece->gain = gain;
         search->piece->cut = cut;
         search->pivot = pivot;

@@ -11,14 +11,21 @@ typedef struct placed_triangle {
     size_t index;
 } placed_triangle;
 
+/* Puts two zeros between each two of 21 bits. */
+static uint64_t spread_bits(uint64_t bits) {
+    bits = (bits | bits << 32) & 0x1f00000000ffff;
+    bits = (bits | bits << 16) & 0x1f0000ff0000ff;
+    bits = (bits | bits << 8) & 0x100f00f00f00f00f;
+    bits = (bits | bits << 4) & 0x10c30c30c30c30c3;
+    return (bits | bits << 2) & 0x1249249249249249;
+}
+
 static uint64_t morton_code(clv_vec3 point, double reach) {
     const double coordinates[3] = {point.x, point.y, point.z};
     uint64_t code = 0;
     for (int axis = 0; axis < 3; axis++) {
         uint64_t cell = (uint64_t)(fmax(0, coordinates[axis] / reach + 1) / 2 * ((1U << MORTON_BITS) - 1));
-        for (int bit = 0; bit < MORTON_BITS; bit++) {
-            code |= (cell >> bit & 1) << (3 * bit + axis);
-        }
+        code |= spread_bits(cell) << axis;
     }
     return code;
 }
@@ -72,7 +79,8 @@ static void take_samples(const clv_mesh *mesh, const placed_triangle *order, con
         while (ahead < area && samples->count < samples->capacity) {
             clv_vec3 point = point_in_triangle(mesh, order[i].index, ahead / area, across);
             samples->items[samples->count++] = (clv_surface_point){point, clv_normalise(area_vector), step};
-            across = fmod(across + golden_ratio, 1);
+            across += golden_ratio;
+            across -= (int)across;
             ahead += step;
         }
         ahead -= area;

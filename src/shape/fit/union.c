@@ -92,17 +92,22 @@ static bool sample_ring(slicer *work, const clv_sphere *sphere, int ring, clv_sa
     double z = (top + bottom) / 2;
     double ring_radius = sqrt(1 - z * z);
     double area_per_radian = sphere->radius * sphere->radius * (top - bottom);
+    const clv_mat3 tilt = clv_mat3_of(work->tilt);
     find_arcs(work, z, ring_radius);
     for (const arc *exposed = work->arcs; exposed < work->arcs + work->arc_count; exposed++) {
         size_t steps = 1 + (size_t)((exposed->to - exposed->from) * ring_radius / spacing);
         double step = (exposed->to - exposed->from) / (double)steps;
-        if (!CLV_RESERVE(samples->items, samples->capacity, samples->count + steps, error)) {
+        if (samples->count + steps > samples->capacity &&
+            !CLV_RESERVE(samples->items, samples->capacity, samples->count + steps, error)) {
             return false;
         }
+        /* Each sample is the last one turned by a step, which spares it a sine and a cosine. */
+        const double first = exposed->from + step / 2, step_cosine = cos(step), step_sine = sin(step);
+        clv_vec3 upright = {ring_radius * cos(first), ring_radius * sin(first), z};
         for (size_t i = 0; i < steps; i++) {
-            double longitude = exposed->from + ((double)i + 0.5) * step;
-            clv_vec3 upright = {ring_radius * cos(longitude), ring_radius * sin(longitude), z};
-            clv_vec3 normal = clv_rotate(work->tilt, upright);
+            clv_vec3 normal = clv_mat3_apply(&tilt, upright);
+            upright = (clv_vec3){upright.x * step_cosine - upright.y * step_sine,
+                                 upright.x * step_sine + upright.y * step_cosine, z};
             clv_vec3 point = clv_add_scaled(sphere->centre, normal, sphere->radius);
             samples->items[samples->count++] = (clv_surface_point){point, normal, area_per_radian * step};
         }
