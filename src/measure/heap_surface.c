@@ -40,10 +40,10 @@ static bool is_hidden(const clv_grid *grid, range columns, range rows, double to
         return false;
     }
     double lowest[4] = {INFINITY, INFINITY, INFINITY, INFINITY};
-    for (size_t row = rows.first; row < rows.end; row++) {
-        const double *heights = grid->heights + row * grid->columns;
-        for (size_t column = columns.first; column < columns.end; column += 4) {
-            const double *four = heights + (column + 4 <= columns.end ? column : columns.end - 4);
+    for (size_t column = columns.first; column < columns.end; column += 4) {
+        const double *heights = grid->heights + (column + 4 <= columns.end ? column : columns.end - 4);
+        for (size_t row = rows.first; row < rows.end; row++) {
+            const double *four = heights + row * grid->columns;
             for (size_t i = 0; i < 4; i++) {
                 lowest[i] = clv_smaller(four[i], lowest[i]);
             }
@@ -52,7 +52,8 @@ static bool is_hidden(const clv_grid *grid, range columns, range rows, double to
     return clv_smaller(clv_smaller(lowest[0], lowest[1]), clv_smaller(lowest[2], lowest[3])) > top;
 }
 
-/* Beside the sphere the root is NaN, which raises nothing. So the cells need no branch, and go on SIMD lanes. */
+/* Beside the sphere the root is NaN, which raises nothing. So the cells need no branch, and go on SIMD lanes.
+ */
 static void draw_sphere(clv_grid *grid, clv_vec3 centre, double radius) {
     const range columns = columns_between(grid, centre.x - radius, centre.x + radius);
     const range rows = rows_between(grid, centre.y - radius, centre.y + radius);
@@ -114,7 +115,8 @@ static void draw_mesh(clv_grid *grid, const clv_grain *grain, const clv_mesh *me
 static void draw_grain(clv_grid *grid, const clv_grain *grain, const clv_shape *shape) {
     const clv_vec3 centre = grain->position;
     const double reach = ROUNDING * grain->size * shape->reach;
-    if (shape->sphere_count != 1 && reach > 0 && is_hidden(grid, columns_between(grid, centre.x - reach, centre.x + reach),
+    if (shape->sphere_count != 1 && reach > 0 &&
+        is_hidden(grid, columns_between(grid, centre.x - reach, centre.x + reach),
                   rows_between(grid, centre.y - reach, centre.y + reach), centre.z + reach)) {
         return;
     }
