@@ -20,5 +20,6 @@ dependencies:
   - qhull
   - threejs-sage=122  # for the report's replay
   - yaml
+  - libdeflate
   - zlib
   - cmocka  # for the tests

@@ -8,7 +8,6 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(PNG REQUIRED IMPORTED_TARGET libpng)
 pkg_check_modules(QHULL REQUIRED IMPORTED_TARGET qhull_r)
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
-pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET zlib)
 pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
 if(COLLUVIA_MPI)
   find_package(MPI QUIET COMPONENTS C)
@@ -24,3 +23,13 @@ endif()
 add_library(csv::csv UNKNOWN IMPORTED)
 set_target_properties(csv::csv PROPERTIES IMPORTED_LOCATION ${CSV_LIBRARY}
   INTERFACE_INCLUDE_DIRECTORIES ${CSV_INCLUDE_DIR})
+
+# Nor has libdeflate in every distribution.
+find_path(DEFLATE_INCLUDE_DIR libdeflate.h)
+find_library(DEFLATE_LIBRARY deflate)
+if(NOT DEFLATE_INCLUDE_DIR OR NOT DEFLATE_LIBRARY)
+  message(FATAL_ERROR "libdeflate was not found. Install libdeflate-dev, or add its prefix to CMAKE_PREFIX_PATH.")
+endif()
+add_library(deflate::deflate UNKNOWN IMPORTED)
+set_target_properties(deflate::deflate PROPERTIES IMPORTED_LOCATION ${DEFLATE_LIBRARY}
+  INTERFACE_INCLUDE_DIRECTORIES ${DEFLATE_INCLUDE_DIR})

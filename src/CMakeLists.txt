@@ -1,5 +1,5 @@
 # The rooms, lowest layer first. tools/check_layers.py holds the includes to this order.
-clv_room(base base Threads::Threads PkgConfig::ICU PkgConfig::ZLIB csv::csv ${CMAKE_DL_LIBS} m)
+clv_room(base base Threads::Threads PkgConfig::ICU deflate::deflate csv::csv ${CMAKE_DL_LIBS} m)
 
 clv_room(shim ../shim clv_base PkgConfig::BULLET)
 clv_room(shape shape clv_base PkgConfig::ASSIMP PkgConfig::QHULL meshoptimizer::meshoptimizer)
@@ -9,7 +9,7 @@ clv_room(model model clv_shape)
 clv_room(state state clv_shape)
 
 clv_room(engine engine clv_model clv_state)
-clv_room(io io clv_model clv_state PkgConfig::JANSSON PkgConfig::ZLIB)
+clv_room(io io clv_model clv_state PkgConfig::JANSSON deflate::deflate)
 clv_room(water water clv_model clv_state clv_neighbours)
 clv_room(measure measure clv_model clv_state clv_neighbours)
 

@@ -1,9 +1,9 @@
 /* An archive's frame: its signature, and chunks with their checksums. */
 #include "base/archive.h"
 
+#include <libdeflate.h>
 #include <stdio.h>
 #include <string.h>
-#include <zlib.h>
 
 #include "base/file.h"
 
@@ -33,8 +33,8 @@ static chunk_head head_at(const clv_archive *archive, size_t start) {
 }
 
 static uint32_t checksum_at(const clv_archive *archive, size_t start, size_t length) {
-    const Bytef *covered = (const Bytef *)archive->bytes.bytes + start + sizeof(uint32_t);
-    return (uint32_t)crc32_z(0, covered, sizeof(chunk_head) - sizeof(uint32_t) + length);
+    const char *covered = archive->bytes.bytes + start + sizeof(uint32_t);
+    return libdeflate_crc32(0, covered, sizeof(chunk_head) - sizeof(uint32_t) + length);
 }
 
 static bool check_chunks(const clv_archive *archive, clv_error *error) {

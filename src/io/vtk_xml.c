@@ -1,8 +1,8 @@
 #include "io/vtk_xml.h"
 
 #include <endian.h>
+#include <libdeflate.h>
 #include <stdlib.h>
-#include <zlib.h>
 
 #include "base/base64.h"
 #include "base/decode.h"
@@ -55,11 +55,12 @@ void clv_vtk_add_shape_name(clv_vtk_file *file, const char *name) {
 
 /* One block of zlib after its header, each in base 64 of its own. */
 static void append_packed(clv_text *xml, const clv_text *bytes) {
-    uLongf size = compressBound(bytes->length);
-    Bytef *packed = malloc(size);
-    if (bytes->incomplete || !packed ||
-        compress2(packed, &size, (const Bytef *)clv_text_string(bytes), bytes->length, Z_BEST_SPEED) !=
-            Z_OK) {
+    struct libdeflate_compressor *packer = libdeflate_alloc_compressor(2);
+    const size_t room = packer ? libdeflate_zlib_compress_bound(packer, bytes->length) : 0;
+    void *packed = packer ? malloc(room) : NULL;
+    const size_t size =
+        packed ? libdeflate_zlib_compress(packer, clv_text_string(bytes), bytes->length, packed, room) : 0;
+    if (bytes->incomplete || size == 0) {
         xml->incomplete = true;
     } else if (bytes->length == 0) {
         clv_append_base64(xml, (const uint64_t[]){0, 0, 0}, 3 * sizeof(uint64_t));
@@ -69,6 +70,7 @@ static void append_packed(clv_text *xml, const clv_text *bytes) {
         clv_append_base64(xml, packed, size);
     }
     free(packed);
+    libdeflate_free_compressor(packer);
 }
 
 static void append_array(clv_text *xml, const char *type, const char *name, int components,

@@ -2,10 +2,10 @@
 #include "support/support.h"
 
 #include <glob.h>
+#include <libdeflate.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <zlib.h>
 
 #include "support/process.h"
 
@@ -100,8 +100,7 @@ static void alter(const char *path, const char *mark, size_t mark_size, size_t o
     uint64_t length = 0;
     for (char *chunk = file.bytes + FIRST_CHUNK; chunk < file.bytes + file.length; chunk += HEAD + length) {
         memcpy(&length, chunk + LENGTH_AT, sizeof length);
-        uint32_t sum =
-            (uint32_t)crc32_z(0, (const Bytef *)chunk + CHECKED_FROM, HEAD - CHECKED_FROM + length);
+        uint32_t sum = libdeflate_crc32(0, (const char *)chunk + CHECKED_FROM, HEAD - CHECKED_FROM + length);
         memcpy(chunk, &sum, sizeof sum);
     }
     assert_succeeds(clv_write_file(path, &file, &error));
