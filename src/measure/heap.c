@@ -2,8 +2,13 @@
 #include "measure/heap.h"
 
 #include <inttypes.h>
+#include <string.h>
 
+#include "base/memory.h"
 #include "measure/heap_steps.h"
+
+/* More than these would add to the peak of a large run's memory. */
+enum { SPARE_CELLS_MAX = 2000000 };
 
 /* In run-outs. The scattered fringe of a collapse belongs to its cone; a grain that rolled away does not. */
 static const double cone_reach = 2;
@@ -106,12 +111,24 @@ static bool check_heights(const clv_grid *grid, clv_error *error) {
     return true;
 }
 
-static bool draw_grains(const clv_snapshot *snapshot, clv_grid *surface, clv_error *error) {
+/* Takes the spare cells, where they are enough. `count` becomes that of the cells that it has. */
+static bool draw_grains(const clv_snapshot *snapshot, clv_spare_cells *spare, clv_grid *surface,
+                        clv_error *error) {
     if (!clv_heap_window(snapshot, surface, error)) {
         return false;
     }
-    clv_draw_grain_tops(snapshot, surface);
-    return true;
+    const size_t needed = surface->columns * surface->rows;
+    if (needed > spare->count) {
+        free(spare->heights);
+        spare->count = spare->count > 0 && 2 * needed <= SPARE_CELLS_MAX ? 2 * needed : needed;
+        spare->heights = clv_allocate(spare->count, sizeof *spare->heights, error);
+    }
+    surface->heights = spare->heights;
+    spare->heights = NULL;
+    if (surface->heights) {
+        clv_draw_grain_tops(snapshot, surface);
+    }
+    return surface->heights != NULL;
 }
 
 /* Leaves the thickness above the floor, and nothing behind the wall. */
@@ -126,13 +143,13 @@ static void keep_to_channel(clv_grid *surface, const clv_heap_setting *setting) 
 }
 
 /* Gives an unmeasured heap its surface. */
-static bool draw_heap(const clv_snapshot *snapshot, const clv_heap_setting *setting, clv_heap *heap,
-                      clv_error *error) {
+static bool draw_heap(const clv_snapshot *snapshot, const clv_heap_setting *setting, clv_spare_cells *spare,
+                      clv_heap *heap, clv_error *error) {
     *heap = clv_unmeasured_heap();
     heap->form = setting->form;
     double grain_size = 0;
     if (!check_grains(snapshot, &grain_size, error) || !check_heights(&snapshot->surface, error) ||
-        !(grain_size > 0 ? draw_grains(snapshot, &heap->surface, error)
+        !(grain_size > 0 ? draw_grains(snapshot, spare, &heap->surface, error)
                          : clv_grid_copy(&snapshot->surface, &heap->surface, error))) {
         return false;
     }
@@ -143,21 +160,21 @@ static bool draw_heap(const clv_snapshot *snapshot, const clv_heap_setting *sett
     return true;
 }
 
-/* Leaves only the deposit on a surface that has nothing below 0. */
-static bool measure_deposit(clv_grid *surface, const clv_heap_setting *setting, clv_heap *heap,
-                            clv_error *error) {
-    clv_cell_box box;
-    return clv_keep_largest_patch(surface, &box, error) &&
+/* Leaves only the deposit on a surface that has nothing below 0, and gives its box. */
+static bool measure_deposit(clv_grid *surface, clv_cell_box *box, const clv_heap_setting *setting,
+                            clv_heap *heap, clv_error *error) {
+    return clv_keep_largest_patch(surface, box, error) &&
            (setting->form == CLV_HEAP_ROUND
-                ? clv_measure_round_deposit(surface, box, heap->grain_size_m, heap, error)
+                ? clv_measure_round_deposit(surface, *box, heap->grain_size_m, heap, error)
                 : clv_measure_planar_deposit(surface, heap->grain_size_m, setting->wall_x, heap, error));
 }
 
 bool clv_measure_heap_in(const clv_snapshot *snapshot, const clv_heap_setting *setting, clv_heap *heap,
                          clv_error *error) {
     clv_grid deposit = {0};
-    bool ok = draw_heap(snapshot, setting, heap, error) && clv_copy_positive(&heap->surface, &deposit, error) &&
-              measure_deposit(&deposit, setting, heap, error);
+    bool ok = draw_heap(snapshot, setting, &(clv_spare_cells){0}, heap, error) &&
+              clv_copy_positive(&heap->surface, &deposit, error) &&
+              measure_deposit(&deposit, &(clv_cell_box){0}, setting, heap, error);
     clv_grid_free(&deposit);
     if (!ok) {
         clv_heap_free(heap);
@@ -167,11 +184,23 @@ bool clv_measure_heap_in(const clv_snapshot *snapshot, const clv_heap_setting *s
     return true;
 }
 
-bool clv_measure_front(const clv_snapshot *grains, const clv_heap_setting *setting, double *runout,
-                       clv_error *error) {
+bool clv_measure_front(const clv_snapshot *grains, const clv_heap_setting *setting, clv_spare_cells *spare,
+                       double *runout, clv_error *error) {
     clv_heap heap;
-    bool ok = draw_heap(grains, setting, &heap, error) && measure_deposit(&heap.surface, setting, &heap, error);
+    clv_grid *surface = &heap.surface;
+    clv_cell_box box;
+    bool ok = draw_heap(grains, setting, spare, &heap, error) &&
+              measure_deposit(surface, &box, setting, &heap, error);
     *runout = heap.runout_m;
+    if (ok && !spare->heights && spare->count > 0 && spare->count <= SPARE_CELLS_MAX) {
+        for (size_t row = box.first_row; row < box.end_row; row++) {
+            memset(surface->heights + row * surface->columns + box.first_column, 0,
+                   (box.end_column - box.first_column) * sizeof *surface->heights);
+        }
+        spare->heights = surface->heights;
+        surface->heights = NULL;
+    }
+    spare->count = spare->heights ? spare->count : 0;
     clv_heap_free(&heap);
     return ok;
 }

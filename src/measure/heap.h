@@ -19,6 +19,13 @@ typedef struct clv_heap_setting {
 bool clv_measure_heap_in(const clv_snapshot *snapshot, const clv_heap_setting *setting, clv_heap *heap,
                          clv_error *error);
 
+/* Bare cells that one measure of the front leaves for the next, since fresh memory costs as much as drawing
+ * on it. Start it as {0}, and free `heights`. */
+typedef struct clv_spare_cells {
+    double *heights;
+    size_t count;
+} clv_spare_cells;
+
 /* The run-out alone, of a snapshot that holds grains. */
-bool clv_measure_front(const clv_snapshot *grains, const clv_heap_setting *setting, double *runout,
-                       clv_error *error);
+bool clv_measure_front(const clv_snapshot *grains, const clv_heap_setting *setting, clv_spare_cells *spare,
+                       double *runout, clv_error *error);

@@ -9,8 +9,8 @@
 
 /* ---- Where to look at a heap of grains, and how finely. */
 
-/* Gives an empty grid of bounded size that holds the deposit and the detached grains near it. The snapshot
- * needs at least one moving grain. */
+/* Gives a grid of bounded size, as yet without heights, that holds the deposit and the detached grains near
+ * it. The snapshot needs at least one moving grain. */
 bool clv_heap_window(const clv_snapshot *snapshot, clv_grid *grid, clv_error *error);
 
 /* ---- The view of grains from above. */
@@ -36,7 +36,8 @@ bool clv_largest_patch(const clv_grid *grid, clv_grid *patch, clv_error *error);
 /* ---- Averages a deposit in rings about its centroid, and reads that profile. */
 
 /* The grid is bare outside the box. */
-bool clv_measure_round_deposit(const clv_grid *deposit, clv_cell_box box, double grain_size, clv_heap *heap, clv_error *error);
+bool clv_measure_round_deposit(const clv_grid *deposit, clv_cell_box box, double grain_size, clv_heap *heap,
+                               clv_error *error);
 
 /* ---- Averages a deposit in strips along y, and reads that profile. */
 

@@ -22,8 +22,8 @@ static double longer_side(box b) {
 }
 
 static box with_disc(box b, double x, double y, double radius) {
-    return (box){clv_smaller(x - radius, b.west), clv_larger(x + radius, b.east), clv_smaller(y - radius, b.south),
-                 clv_larger(y + radius, b.north)};
+    return (box){clv_smaller(x - radius, b.west), clv_larger(x + radius, b.east),
+                 clv_smaller(y - radius, b.south), clv_larger(y + radius, b.north)};
 }
 
 static box grown_within(box b, double margin, box limit) {
@@ -48,13 +48,12 @@ static grain_spread find_spread(const clv_snapshot *snapshot) {
     return found;
 }
 
-static bool cover(box b, double cell, clv_grid *grid, clv_error *error) {
-    *grid = (clv_grid){.columns = (size_t)((b.east - b.west) / cell) + 1,
-                       .rows = (size_t)((b.north - b.south) / cell) + 1,
-                       .west = b.west,
-                       .south = b.south,
-                       .cell = cell};
-    return clv_grid_allocate(grid, error);
+static clv_grid grid_over(box b, double cell) {
+    return (clv_grid){.columns = (size_t)((b.east - b.west) / cell) + 1,
+                      .rows = (size_t)((b.north - b.south) / cell) + 1,
+                      .west = b.west,
+                      .south = b.south,
+                      .cell = cell};
 }
 
 static void bin_volumes(const clv_snapshot *snapshot, clv_grid *bins) {
@@ -85,9 +84,9 @@ static box occupied(const clv_grid *bins) {
 static bool close_in(const clv_snapshot *snapshot, const grain_spread *grains, box *window,
                      clv_error *error) {
     double bin = fmax(longer_side(*window) / SEARCH_CELLS, 2 * grains->reach_max);
-    clv_grid bins = {0};
+    clv_grid bins = grid_over(*window, bin);
     clv_grid patch = {0};
-    bool ok = cover(*window, bin, &bins, error);
+    bool ok = clv_grid_allocate(&bins, error);
     if (ok) {
         bin_volumes(snapshot, &bins);
         ok = clv_largest_patch(&bins, &patch, error);
@@ -115,5 +114,6 @@ bool clv_heap_window(const clv_snapshot *snapshot, clv_grid *grid, clv_error *er
     double side = longer_side(window);
     double margin = fmax(0, fmin(side, widest - side)) / 2;
     window = grown_within(window, margin, grains.bounds);
-    return cover(window, fmax(cell, longer_side(window) / (MOST_CELLS - 1)), grid, error);
+    *grid = grid_over(window, fmax(cell, longer_side(window) / (MOST_CELLS - 1)));
+    return true;
 }

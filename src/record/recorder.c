@@ -65,7 +65,7 @@ bool clv_recorder_sample(clv_recorder *recorder, size_t steps, clv_series_row *r
     recorder->last_step = steps;
     return follow(recorder, has_stepped, error) &&
            (!has_front || clv_measure_front(&recorder->engine->sample, &recorder->heap,
-                                            &row->values[CLV_SERIES_FRONT], error)) &&
+                                            &recorder->front_cells, &row->values[CLV_SERIES_FRONT], error)) &&
            clv_series_add(&recorder->result->series, row, further, error);
 }
 
@@ -271,6 +271,7 @@ bool clv_recorder_finish(clv_recorder *recorder, size_t steps, clv_vec3 gravity,
 
 void clv_recorder_free(clv_recorder *recorder) {
     free(recorder->walls.walls);
+    free(recorder->front_cells.heights);
     free(recorder->travel.displacements);
     clv_replay_sampler_free(&recorder->replay);
     *recorder = (clv_recorder){0};

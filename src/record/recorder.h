@@ -20,6 +20,7 @@ typedef struct clv_recorder {
     bool keeps_files;
     bool has_heap;
     clv_heap_setting heap;
+    clv_spare_cells front_cells;
     clv_travel travel;
     clv_replay_sampler replay;
 } clv_recorder;

@@ -1,8 +1,11 @@
 /* What a run reads from its engine as it goes. */
 #include "support/support.h"
 
+#include <stdlib.h>
 #include <string.h>
 
+#include "measure/pair_contacts.h"
+#include "measure/soil.h"
 #include "run/actions.h"
 #include "run/monitors/health.h"
 #include "run/readings.h"
@@ -46,7 +49,11 @@ static void assert_sample_is_the_present(const clv_simulation_run *run) {
     const clv_snapshot *sample = &run->engine.sample;
     clv_snapshot copy = {0};
     assert_succeeds(clv_engine_copy_grains(&run->engine, &copy, &error));
-    assert_true(sample->read_grain && !sample->grains);
+    const clv_snapshot in_place = {.grain_count = sample->grain_count,
+                                   .read_grain = run->engine.type->read_grain,
+                                   .engine = run->engine.state};
+    assert_true(clv_snapshot_hash(&in_place) == clv_snapshot_hash(&copy));
+    assert_true(clv_snapshot_hash(sample) == clv_snapshot_hash(&copy));
     assert_int_equal(sample->grain_count, run->state.grains_added - run->state.grains_sunk);
     double mass = 0;
     for (size_t i = 0; i < sample->grain_count; i++) {
@@ -88,6 +95,57 @@ TEST(a_sink_costs_the_replay_no_frame) {
     assert_int_equal(result.record.replay.frame_count, result.series.count);
     clv_run_result_free(&result);
     forget(&rain);
+}
+
+static void assert_same_soil(const clv_snapshot *whole, const clv_snapshot *in_parts,
+                             const clv_world *world) {
+    const clv_soil_setting setting = {
+        .materials = world->materials, .gravity = world->gravity, .contacts_known = true};
+    const clv_snapshot *const views[] = {whole, in_parts};
+    clv_soil soils[2];
+    clv_chains chains[2];
+    for (size_t i = 0; i < 2; i++) {
+        assert_succeeds(clv_measure_soil(views[i], &setting, &soils[i], &error));
+        assert_succeeds(clv_find_chains(views[i], (clv_vec3){0}, 50, &chains[i], &error));
+    }
+    for (size_t i = 0; i < CLV_SOIL_FIGURE_COUNT; i++) {
+        assert_relative(soils[1].figures[i], soils[0].figures[i], 1e-9);
+    }
+    assert_true(chains[0].total > 500 && chains[1].total == chains[0].total);
+    assert_memory_equal(chains[1].links, chains[0].links, 50 * sizeof *chains->links);
+    free(chains[0].links);
+    free(chains[1].links);
+}
+
+TEST(contacts_that_are_read_in_parts_give_the_soil_of_the_whole) {
+    planned bed;
+    clv_run_result result;
+    clv_simulation_run run;
+    const char *scenario = "grains: {size: 10 mm}\ndem: {spheres: 4}\nmaterial: {young: 0.1 MPa}\nstages:\n"
+                           "  - plane: floor\n"
+                           "  - fill: {from: [0, 0, 0], to: [0.25, 0.25, 0.12], count: 1200}\n"
+                           "  - run: {for: 0.15}\n";
+    assert_succeeds(clv_run_begin(plan(&bed, scenario, CLV_DEM), &result, NULL, &run, &error));
+    while (!clv_run_is_done(&run)) {
+        assert_succeeds(clv_run_proceed(&run, &error));
+    }
+    const clv_engine_type *type = run.engine.type;
+    clv_snapshot whole = {0};
+    assert_succeeds(clv_engine_copy_grains(&run.engine, &whole, &error) &&
+                    type->view_contacts(run.engine.state, &whole, &error));
+    clv_order_contacts(&whole);
+    const clv_snapshot in_parts = {.shapes = whole.shapes,
+                                   .grain_count = whole.grain_count,
+                                   .read_grain = type->read_grain,
+                                   .read_contacts = type->read_contacts,
+                                   .contact_parts = type->count_contact_parts(run.engine.state),
+                                   .engine = run.engine.state};
+    assert_true(in_parts.contact_parts > 1);
+    assert_same_soil(&whole, &in_parts, run.world);
+    clv_snapshot_free(&whole);
+    clv_run_free(&run);
+    clv_run_result_free(&result);
+    forget(&bed);
 }
 
 #define COLUMN_IN_TUBE                                                                                       \
@@ -153,6 +211,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sample_reads_grains_in_id_order_and_walls_where_they_are),
         cmocka_unit_test(a_sink_costs_the_replay_no_frame),
+        cmocka_unit_test(contacts_that_are_read_in_parts_give_the_soil_of_the_whole),
         cmocka_unit_test(a_column_is_no_longer_at_rest_once_its_tube_is_gone),
         cmocka_unit_test(a_column_that_runs_out_of_sweeps_gets_one_warning),
         cmocka_unit_test(an_engine_may_leave_out_its_contacts_and_the_key_of_its_step),

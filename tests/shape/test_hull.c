@@ -1,5 +1,6 @@
 #include "base/random.h"
 #include "shape/distance.h"
+#include "shape/fit/hull_volume.h"
 #include "shape/hull.h"
 #include "shape/mass.h"
 #include "support/solids.h"
@@ -126,8 +127,43 @@ TEST(faces_that_are_flat_to_rounding_do_not_fold) {
     }
 }
 
+static double hull_volume(const clv_vec3 *points, size_t count) {
+    double volume = NAN;
+    assert_succeeds(clv_hull_volume(points, count, &volume, &error));
+    return volume;
+}
+
+TEST(the_quick_volume_is_exact_for_a_lattice_and_nothing_for_its_layer_or_row) {
+    clv_vec3 points[2 * 125];
+    for (size_t i = 0; i < sizeof points / sizeof *points; i++) {
+        const size_t row = i / 5 % 5, layer = i / 25 % 5;
+        points[i] = (clv_vec3){(double)(i % 5), 2 * (double)row, 3 * (double)layer};
+    }
+    assert_relative(hull_volume(points, 2 * 125), 4 * 8 * 12, 1e-8);
+    for (size_t count = 0; count <= 25; count++) {
+        assert_true(hull_volume(points, count) == 0);
+    }
+}
+
+TEST(the_quick_volume_is_that_of_qhull) {
+    clv_random random = clv_random_stream(1, "test", 0);
+    clv_vec3 points[200];
+    for (size_t count = 8; count <= 200; count += 8) {
+        for (size_t i = 0; i < count; i++) {
+            points[i] = clv_random_direction(&random);
+            points[i].z = fmin(points[i].z, 0.3 * points[i].x);
+        }
+        clv_mesh hull;
+        assert_succeeds(clv_convex_hull(points, count, &hull, &error));
+        assert_near(hull_volume(points, count), clv_mass_of(&hull).volume, 3e-8);
+        clv_mesh_free(&hull);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_quick_volume_is_exact_for_a_lattice_and_nothing_for_its_layer_or_row),
+        cmocka_unit_test(the_quick_volume_is_that_of_qhull),
         cmocka_unit_test(the_hull_of_a_lattice_is_its_box),
         cmocka_unit_test(the_hull_of_an_ell_fills_half_its_notch),
         cmocka_unit_test(flat_points_have_no_hull),

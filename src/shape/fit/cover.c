@@ -258,6 +258,14 @@ bool clv_cover_grow(clv_cover *cover, size_t count, clv_error *error) {
     return true;
 }
 
+static void add_equation(double row[5], double weight, clv_vec3 outwards, double gap) {
+    row[0] += weight * outwards.x;
+    row[1] += weight * outwards.y;
+    row[2] += weight * outwards.z;
+    row[3] += weight;
+    row[4] += weight * gap;
+}
+
 static void gather_equations(clv_cover *cover) {
     for (size_t i = 0; i < cover->count; i++) {
         cover->steps[i] = (clv_sphere_step){.before = cover->spheres[i]};
@@ -265,20 +273,12 @@ static void gather_equations(clv_cover *cover) {
     for (size_t i = 0; i < cover->samples.count; i++) {
         clv_sphere_step *step = &cover->steps[cover->owners[i]];
         clv_vec3 outwards = clv_normalise(clv_sub(cover->samples.items[i].point, step->before.centre));
-        const double equation[5] = {outwards.x, outwards.y, outwards.z, 1, cover->gaps[i]};
-        for (int row = 0; row < 4; row++) {
-            for (int column = row; column < 5; column++) {
-                step->system[row][column] += equation[row] * equation[column];
-            }
-        }
+        const double gap = cover->gaps[i];
+        add_equation(step->system[0], outwards.x, outwards, gap);
+        add_equation(step->system[1], outwards.y, outwards, gap);
+        add_equation(step->system[2], outwards.z, outwards, gap);
+        add_equation(step->system[3], 1, outwards, gap);
         step->sample_count++;
-    }
-    for (clv_sphere_step *step = cover->steps; step < cover->steps + cover->count; step++) {
-        for (int row = 1; row < 4; row++) {
-            for (int column = 0; column < row; column++) {
-                step->system[row][column] = step->system[column][row];
-            }
-        }
     }
 }
 
