@@ -109,7 +109,8 @@ static bool read_size(const clv_table *table, size_t row, int column, const clv_
 }
 
 static bool read_pose(const clv_table *table, size_t row, const specimen_columns *columns,
-                      const clv_model *model, clv_given_grain *grain, clv_error *error) {
+                      const clv_model *model, clv_given_grain *grain, clv_quat *orientation,
+                      clv_error *error) {
     clv_quat turn;
     if (!find_shape(table, row, columns->pose[SHAPE], model, &grain->shape, error) ||
         !clv_read_point(table, row, columns->sphere.centre, "m", &grain->position, error) ||
@@ -119,7 +120,7 @@ static bool read_pose(const clv_table *table, size_t row, const specimen_columns
     }
     /* The pose is that of the file's axes, and for a clump table of its origin too. */
     const clv_scan *scan = &model->scans.scans[grain->shape];
-    grain->orientation = clv_quat_multiply(turn, scan->axes);
+    *orientation = clv_quat_multiply(turn, scan->axes);
     if (model->sources[0].kind == CLV_FROM_CLUMP_TABLE) {
         grain->position =
             clv_add_scaled(grain->position, clv_rotate(turn, scan->centre), grain->size / scan->size);
@@ -133,8 +134,7 @@ static bool read_ball(const clv_table *table, size_t row, const specimen_columns
     if (!clv_read_sphere(table, row, &columns->sphere, "m", &sphere, error)) {
         return false;
     }
-    *grain =
-        (clv_given_grain){.size = 2 * sphere.radius, .position = sphere.centre, .orientation = CLV_NO_TURN};
+    *grain = (clv_given_grain){.size = 2 * sphere.radius, .position = sphere.centre};
     return true;
 }
 
@@ -155,7 +155,7 @@ static bool find_columns(const clv_table *table, specimen_columns *columns, clv_
 }
 
 bool clv_read_grain_table(const clv_table *table, const clv_model *model, clv_given_grain **grains,
-                          clv_error *error) {
+                          clv_quat **orientations, clv_error *error) {
     specimen_columns columns = {0};
     bool spheres = clv_specimen_is_spheres(table);
     if (!find_columns(table, &columns, error)) {
@@ -164,11 +164,14 @@ bool clv_read_grain_table(const clv_table *table, const clv_model *model, clv_gi
     if (table->row_count > CLV_GRAINS_MAX) {
         return clv_refuse_row(table, CLV_GRAINS_MAX, error, "the limit is %d grains", CLV_GRAINS_MAX);
     }
+    if (!spheres && !(*orientations = clv_allocate(table->row_count, sizeof **orientations, error))) {
+        return false;
+    }
     *grains = clv_allocate(table->row_count, sizeof(clv_given_grain), error);
     for (size_t row = 0; *grains && row < table->row_count; row++) {
         clv_given_grain *grain = *grains + row;
         if (spheres ? !read_ball(table, row, &columns, grain, error)
-                    : !read_pose(table, row, &columns, model, grain, error)) {
+                    : !read_pose(table, row, &columns, model, grain, *orientations + row, error)) {
             return false;
         }
         grain->material = CLV_FIRST_GRAIN_MATERIAL;
@@ -190,7 +193,7 @@ static bool check_row(const clv_table *table, size_t row, const specimen_columns
                check_above_floor(table, row, grain.position, error);
     }
     return clv_read_point(table, row, columns->sphere.centre, "m", &grain.position, error) &&
-           read_turn(table, row, &columns->pose[QW], &grain.orientation, error) &&
+           read_turn(table, row, &columns->pose[QW], &(clv_quat){0}, error) &&
            (columns->size == CLV_NO_COLUMN || read_own_size(table, row, columns->size, &grain.size, error));
 }
 
@@ -206,7 +209,7 @@ bool clv_check_given_places(const clv_arrays *arrays, clv_error *error) {
 }
 
 bool clv_read_specimen(const clv_table *table, clv_model *model, clv_error *error) {
-    if (!clv_read_grain_table(table, model, &model->specimen, error)) {
+    if (!clv_read_grain_table(table, model, &model->specimen, &model->specimen_orientations, error)) {
         return false;
     }
     model->specimen_count = table->row_count;

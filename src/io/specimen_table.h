@@ -11,9 +11,9 @@ bool clv_specimen_is_spheres(const clv_table *table);
 /* Refuses what is wrong whatever the shapes are. */
 bool clv_check_given_places(const clv_arrays *arrays, clv_error *error);
 
-/* A grain for each row. Free them also after a failure. */
+/* A grain for each row, and an orientation unless they are spheres. Free both also after a failure. */
 bool clv_read_grain_table(const clv_table *table, const clv_model *model, clv_given_grain **grains,
-                          clv_error *error);
+                          clv_quat **orientations, clv_error *error);
 
 /* Sets the model's specimen. Its sources and materials must be in place. */
 bool clv_read_specimen(const clv_table *table, clv_model *model, clv_error *error);

@@ -9,6 +9,7 @@ void clv_model_destroy(clv_model *model) {
     clv_settings_destroy(model->settings);
     clv_scan_set_free(&model->scans);
     free(model->specimen);
+    free(model->specimen_orientations);
     clv_network_free(&model->network);
     clv_notes_free(&model->notes);
     clv_notes_free(&model->warnings);

@@ -43,7 +43,8 @@ typedef struct clv_model {
     size_t layer_count;
     bool has_side_wall_material;
     clv_wet_soil soil;
-    clv_given_grain *specimen; /* of specimen.file, or NULL */
+    clv_given_grain *specimen;       /* of specimen.file, or NULL */
+    clv_quat *specimen_orientations; /* NULL for spheres */
     size_t specimen_count;
     clv_network network;
     size_t grain_count; /* the most free grains that the stages bring */

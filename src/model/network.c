@@ -5,6 +5,7 @@
 static void free_stage(clv_stage *stage) {
     if (!stage->given.borrowed) {
         free((void *)stage->given.items);
+        free((void *)stage->given.orientations);
     }
     if (clv_stage_does(stage, CLV_ADD_WALL) && stage->action.wall.mesh) {
         clv_mesh *mesh = (clv_mesh *)stage->action.wall.mesh;

@@ -49,17 +49,17 @@ static inline bool clv_cut_to_period(clv_patch *patch, clv_vec3 period) {
     return too_long || too_wide;
 }
 
-/* What a table or a set says of a grain. The model keeps these, in half the memory of whole grains. */
+/* What a table or a set says of a grain. The model keeps these, in a third of the memory of whole grains. */
 typedef struct clv_given_grain {
     uint32_t shape, material;
     double size, mass;
     clv_vec3 position;
-    clv_quat orientation;
 } clv_given_grain;
 
 /* The grains of a stage that does CLV_ADD_GRAINS. The run makes that action's own from them. */
 typedef struct clv_given_grains {
     const clv_given_grain *items;
+    const clv_quat *orientations; /* NULL for spheres */
     size_t count;
     bool borrowed; /* from the model's specimen */
     uint64_t first_id;
@@ -77,7 +77,7 @@ static inline clv_grain clv_given_grain_at(const clv_given_grains *grains, size_
                        .mass = given->mass,
                        .position = clv_length(grains->shift) > 0 ? clv_add(given->position, grains->shift)
                                                                  : given->position,
-                       .orientation = given->orientation,
+                       .orientation = grains->orientations ? grains->orientations[index] : CLV_NO_TURN,
                        .velocity = grains->velocity};
 }
 

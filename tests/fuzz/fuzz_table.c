@@ -43,6 +43,7 @@ static void try_specimen(const char *path) {
         require(error.status == CLV_BAD_INPUT);
     }
     free(model.specimen);
+    free(model.specimen_orientations);
     clv_table_free(&table);
 }
 

@@ -98,7 +98,10 @@ TEST(a_pose_places_the_clump_tables_own_frame) {
     scratch_file("clumps.csv", TWO_BALLS);
     scratch_file("poses.csv", "shape,x,y,z,qw,qx,qy,qz\npair,0,0,1,0.7071068,0,0,0.7071068\n");
     clv_model *model = model_of("grains.source: clumps.csv\nspecimen.file: poses.csv");
-    const clv_grain first = clv_given_grain_at(&(clv_given_grains){.items = model->specimen}, 0),
+    const clv_grain first =
+                        clv_given_grain_at(&(clv_given_grains){.items = model->specimen,
+                                                               .orientations = model->specimen_orientations},
+                                           0),
                     *grain = &first;
     assert_relative(grain->mass, 2650 * 2 * M_PI / 6 * pow(0.02, 3), 1e-3);
     assert_below(

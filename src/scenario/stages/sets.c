@@ -170,7 +170,7 @@ static void check_fit_of_column(clv_expander *in, const clv_specimen_extent *col
 
 /* Takes over the grains, unless they are the model's specimen. `column` is where they are known to stand, or
  * NULL. */
-static void add_placed(clv_call *call, clv_given_grain *grains, size_t count,
+static void add_placed(clv_call *call, clv_given_grain *grains, clv_quat *orientations, size_t count,
                        const clv_specimen_extent *column) {
     clv_expander *in = call->in;
     clv_vec3 shift = clv_vector_or_zero(call, "at", CLV_LENGTH);
@@ -184,10 +184,12 @@ static void add_placed(clv_call *call, clv_given_grain *grains, size_t count,
     const bool borrowed = grains == in->model->specimen;
     if (!stage) {
         free(borrowed ? NULL : grains);
+        free(borrowed ? NULL : orientations);
         return;
     }
     stage->action = (clv_action){.kind = CLV_ADD_GRAINS};
-    stage->given = (clv_given_grains){grains, count, borrowed, in->next_id, fixed, shift, velocity};
+    stage->given =
+        (clv_given_grains){grains, orientations, count, borrowed, in->next_id, fixed, shift, velocity};
     in->next_id += count;
     if (column) {
         stage->supply.height = column->height;
@@ -213,12 +215,11 @@ static void place(clv_call *call) {
     }
     for (size_t i = 0; i < set->particles.count; i++) {
         const clv_sphere *sphere = &set->particles.items[i];
-        grains[i] = (clv_given_grain){
-            .size = 2 * sphere->radius, .position = sphere->centre, .orientation = CLV_NO_TURN};
+        grains[i] = (clv_given_grain){.size = 2 * sphere->radius, .position = sphere->centre};
     }
     set->used = true;
     make_spheres(call, grains, set->particles.count);
-    add_placed(call, grains, set->particles.count, NULL);
+    add_placed(call, grains, NULL, set->particles.count, NULL);
 }
 
 static void load_table(clv_call *call, const char *path) {
@@ -228,13 +229,15 @@ static void load_table(clv_call *call, const char *path) {
         return;
     }
     clv_given_grain *grains = NULL;
+    clv_quat *orientations = NULL;
     if (!clv_specimen_is_spheres(&table) && in->model->source_count > 1) {
         clv_call_fault(call, "file", "a table that names shapes cannot go with a mixture");
-    } else if (clv_call_check(call, "file", clv_read_grain_table(&table, in->model, &grains, in->error)) &&
+    } else if (clv_call_check(call, "file",
+                              clv_read_grain_table(&table, in->model, &grains, &orientations, in->error)) &&
                clv_specimen_is_spheres(&table)) {
         make_spheres(call, grains, table.row_count);
     }
-    add_placed(call, grains, table.row_count, NULL);
+    add_placed(call, grains, orientations, table.row_count, NULL);
     clv_table_free(&table);
 }
 
@@ -249,7 +252,7 @@ static void load(clv_call *call) {
         load_table(call, path.string);
         return;
     }
-    add_placed(call, model->specimen, model->specimen_count, &in->specimen);
+    add_placed(call, model->specimen, model->specimen_orientations, model->specimen_count, &in->specimen);
 }
 
 const clv_operator clv_set_operators[] = {
