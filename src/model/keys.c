@@ -30,7 +30,8 @@ const clv_parameter clv_keys[CLV_KEY_TOTAL] = {
         .help = "The acceleration of gravity."},
     [CLV_KEY_CAREFUL] = {"careful", CLV_FLAG, .engines = PARTICLES,
         .help = "Whether to use the slower numerical settings of version 1.0.0, against which the defaults "
-                "were checked. The default is `false`."},
+                "were checked. In the DEM they give clumps, hulls and meshes a shorter time step and stronger "
+                "sliding dashpots. The default is `false`."},
 
     [CLV_KEY_SOURCE] = {"grains.source", CLV_PATH, WORDS("synthetic", "sphere", "arrays"), .fallback = "synthetic",
         .in_mixture = true,

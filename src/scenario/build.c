@@ -179,6 +179,15 @@ static bool fill_model(clv_model *model, int threads, const clv_progress *progre
            read_engine_keys(model, error) && expand(model, error) && choose_shapes(model, error);
 }
 
+/* `careful` was the only way in 1.0.0, and makes no difference to spheres. */
+static bool leaves_careful_settings(const clv_model *model) {
+    bool has_shapes = false;
+    for (const clv_engine_type *const *type = clv_engine_types; *type; type++) {
+        has_shapes = has_shapes || ((*type)->can.grains && model->shapes[(*type)->id] != CLV_SHAPE_SPHERE);
+    }
+    return has_shapes && model->grain_count > 0 && number(model, CLV_KEY_CAREFUL) == 0;
+}
+
 /* From there the results spell each from their own folder: see io/relocation.h. */
 static bool make_paths_absolute(clv_settings *settings, clv_error *error) {
     for (size_t part = 0; part <= settings->mixture_count; part++) {
@@ -219,7 +228,7 @@ clv_model *clv_model_build_from(const clv_settings *settings, clv_inputs *inputs
         return NULL;
     }
     model->inputs_hash = inputs ? inputs->files.hash : 0;
-    if (model->revised_default) {
+    if (model->revised_default || leaves_careful_settings(model)) {
         /* The same keys then mean another run than they did in 1.0.0, which must not go by its name. */
         model->inputs_hash = clv_hash_word(model->inputs_hash, 1);
     }

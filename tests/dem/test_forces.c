@@ -23,6 +23,7 @@ TEST(damping_gives_a_terminal_velocity_and_accounts_for_its_work) {
         dem_rig rig;
         rig_describe(&rig, rig_soft_sand, size, 1);
         rig_use_form(&rig, form);
+        rig.world.careful = true; /* the steps below are counted for that time step */
         rig.world.gravity.z = -9.81;
         rig_start(&rig);
         clv_grain grain = rig_grain(&rig, size, (clv_vec3){0});

@@ -1,6 +1,10 @@
 /* What the DEM refuses, what it says it approximates, and how it fails. */
 #include "support/dem_rig.h"
 
+#include "base/memory.h"
+#include "engines/dem/laws/contact_law.h"
+#include "engines/dem/time_step.h"
+
 static void check_note(const dem_rig *rig, const char *part) {
     clv_notes notes = {0};
     assert_succeeds(clv_dem_engine.check(&rig->world, &notes, &error));
@@ -101,6 +105,53 @@ TEST(a_grain_far_away_disturbs_nothing) {
     assert_relative(dissipated[1], dissipated[0], 1e-4);
 }
 
+static void describe_dead_grains(dem_rig *rig, size_t spheres, bool careful) {
+    clv_material material = rig_soft_sand;
+    material.restitution = 0;
+    rig_describe(rig, material, 0.03, 2);
+    if (spheres > 1) {
+        rig_use_clumps(rig, spheres);
+    }
+    rig->world.careful = careful;
+}
+
+static double step_of_dead_grains(size_t spheres, bool careful, double water_content) {
+    dem_rig rig;
+    describe_dead_grains(&rig, spheres, careful);
+    rig.world.soil.wettest = water_content;
+    double dt = clv_dem_time_step(&rig.world);
+    rig_free(&rig);
+    return dt;
+}
+
+TEST(dry_clumps_take_a_longer_step_unless_careful) {
+    assert_below(1.99 * step_of_dead_grains(20, true, 0), step_of_dead_grains(20, false, 0));
+    assert_near(step_of_dead_grains(20, false, 0.1), step_of_dead_grains(20, true, 0.1), 0);
+    assert_near(step_of_dead_grains(1, false, 0), step_of_dead_grains(1, true, 0), 0);
+}
+
+static dem_coefficients coefficients_of_dead_clumps(bool careful, double dt) {
+    dem_rig rig;
+    describe_dead_grains(&rig, 20, careful);
+    rig.world.dt = dt;
+    dem_material_pairs pairs;
+    assert_succeeds(clv_dem_material_pairs_create(&rig.world, &pairs, &error));
+    dem_coefficients coefficients = pairs.on_grain[0];
+    clv_dem_material_pairs_free(&pairs);
+    rig_free(&rig);
+    return coefficients;
+}
+
+TEST(only_the_sliding_dashpot_is_weakened_and_alike_at_any_step) {
+    const dem_coefficients careful = coefficients_of_dead_clumps(true, 0);
+    const double steps[] = {0, 1e-7, 1e-4};
+    for (size_t i = 0; i < CLV_COUNT_OF(steps); i++) {
+        const dem_coefficients usual = coefficients_of_dead_clumps(false, steps[i]);
+        assert_near(usual.normal_damping, careful.normal_damping, 0);
+        assert_relative(usual.sliding_damping, 0.1 * careful.sliding_damping, 1e-9);
+    }
+}
+
 /* The hardest case for the automatic step: many spheres touch at once, with the strongest damping. */
 TEST(fine_clumps_settle_at_the_automatic_step) {
     dem_rig rig;
@@ -127,6 +178,8 @@ int main(void) {
         cmocka_unit_test(contacts_are_known_before_the_first_step_and_go_with_their_wall),
         cmocka_unit_test(too_long_a_step_fails_cleanly),
         cmocka_unit_test(a_grain_far_away_disturbs_nothing),
+        cmocka_unit_test(dry_clumps_take_a_longer_step_unless_careful),
+        cmocka_unit_test(only_the_sliding_dashpot_is_weakened_and_alike_at_any_step),
         cmocka_unit_test(fine_clumps_settle_at_the_automatic_step),
     };
     return run_on_both_kernels(tests);

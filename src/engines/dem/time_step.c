@@ -4,7 +4,10 @@
  * the contact's own frequency, which the law gives for the smallest grain in the fastest impact and under
  * the heaviest load. The step must both resolve that impact and keep the leapfrog scheme stable for the
  * highest mode of a dense, damped packing. The worst pair of materials decides, and the step is constant
- * for the whole run. */
+ * for the whole run.
+ *
+ * In the highest modes grains turn against their neighbours, so it is mostly the sliding dashpots that limit
+ * the step. They have no part in the restitution, and clv_dem_sliding_share weakens them. */
 #include "engines/dem/time_step.h"
 
 #include "engines/dem/laws/contact_law.h"
@@ -23,6 +26,13 @@ static const double damped_phase_per_step = 0.09;
 static const double turning_mode = 3.5;
 static const double packing_mode = 8;
 static const double safety = 0.8;
+
+/* The normal springs' part of those modes: 1 of the 3.5, and 2 of the 8 with six neighbours. */
+static const double normal_part = 0.25;
+
+/* An impact off a clump's centre misses the restitution by up to 0.08 at any step, so a clump is allowed
+ * twice a sphere's error. */
+static const double clump_phase_factor = 2;
 
 typedef struct impact {
     double mass, radius; /* reduced, for the smallest grain */
@@ -81,9 +91,17 @@ static double bonded_step(const clv_world *world, const impact *hit, double freq
     return stable_step(both, (damping_ratio * frequency + DEM_BOND_DAMPING * bond) / both, mode);
 }
 
-static double phase_per_step(const clv_world *world) {
+/* The radians of an impact that one step may cover. A restitution that no damping can reach needs no shorter
+ * step for its sake. */
+static double phase_per_step(const clv_world *world, double restitution, double damping_ratio) {
     const dem_contact_law *law = dem_law_of(world);
-    return world->shapes[0].sphere_count > 0 ? law->ball_phase_per_step : law->surface_phase_per_step;
+    bool has_balls = world->shapes[0].sphere_count > 0;
+    double undamped = has_balls ? law->ball_phase_per_step : law->surface_phase_per_step;
+    double damped = fmin(undamped, damped_phase_per_step / fmax(damping_ratio, 1e-9));
+    if (clv_dem_is_careful(world, restitution)) {
+        return damped;
+    }
+    return has_balls ? clump_phase_factor * damped : undamped;
 }
 
 static void allow_for(const clv_world *world, const clv_pair_material *pair, const impact *hit,
@@ -91,13 +109,15 @@ static void allow_for(const clv_world *world, const clv_pair_material *pair, con
     double ratio = clv_dem_damping_ratio(pair->restitution) * (1 + 2 * clv_most_water_content(&world->soil));
     double own = impact_frequency(world, pair, hit, hit->mass);
 
-    double resolved = fmin(phase_per_step(world), damped_phase_per_step / fmax(ratio, 1e-9)) / own;
+    double resolved = phase_per_step(world, pair->restitution, ratio) / own;
+    double mixed =
+        ratio * (normal_part + (1 - normal_part) * clv_dem_sliding_share(world, pair->restitution));
 
     /* A small grain can be caught between two large ones, or carry the column among many contacts. */
     double struck = impact_frequency(world, pair, hit, hit->heavy_mass);
     double loaded = loaded_frequency(world, pair, hit);
-    double stable = safety * fmin(bonded_step(world, hit, struck, ratio, turning_mode * crowding(world)),
-                                  bonded_step(world, hit, loaded, ratio, packing_mode * crowding(world)));
+    double stable = safety * fmin(bonded_step(world, hit, struck, mixed, turning_mode * crowding(world)),
+                                  bonded_step(world, hit, loaded, mixed, packing_mode * crowding(world)));
 
     steps->automatic = fmin(steps->automatic, fmin(resolved, stable));
     steps->unstable = fmin(steps->unstable, bonded_step(world, hit, own, ratio, 1));

@@ -6,6 +6,10 @@
 #define DESCRIPTION(number, name) [number] = &name##_law,
 const dem_contact_law *const clv_dem_laws[CLV_LAW_COUNT] = {DEM_CONTACT_LAWS(DESCRIPTION)};
 
+/* The damping ratio of a weakened sliding dashpot. The fastest modes of a packing feel three times as much.
+ */
+static const double sliding_ratio_max = 0.1;
+
 bool clv_dem_check_constants(const clv_dem_options *options, clv_error *error) {
     const dem_law_constant *constants = clv_dem_laws[options->law]->constants;
     for (size_t i = 0; constants[i].unit; i++) {
@@ -55,6 +59,24 @@ dem_coefficients clv_dem_spring_dashpot(const clv_pair_material *pair, double st
     };
 }
 
+bool clv_dem_is_careful(const clv_world *world, double restitution) {
+    clv_shape_kind kind = world->shapes[0].kind;
+    return world->careful || kind == CLV_SHAPE_SPHERE || clv_soil_is_cohesive(&world->soil) ||
+           (kind != CLV_SHAPE_CLUMP && restitution >= DEM_RESTITUTION_MIN);
+}
+
+double clv_dem_sliding_share(const clv_world *world, double restitution) {
+    double ratio = clv_dem_damping_ratio(restitution);
+    return clv_dem_is_careful(world, restitution) || ratio <= sliding_ratio_max ? 1
+                                                                                : sliding_ratio_max / ratio;
+}
+
+static dem_coefficients coefficients_in(const clv_world *world, const clv_pair_material *pair) {
+    dem_coefficients coefficients = dem_law_of(world)->coefficients(world->dem.constants, pair);
+    coefficients.sliding_damping *= clv_dem_sliding_share(world, pair->restitution);
+    return coefficients;
+}
+
 bool clv_dem_material_pairs_create(const clv_world *world, dem_material_pairs *pairs, clv_error *error) {
     const dem_contact_law *law = dem_law_of(world);
     size_t count = world->material_count;
@@ -68,8 +90,8 @@ bool clv_dem_material_pairs_create(const clv_world *world, dem_material_pairs *p
         for (size_t j = 0; j < count; j++) {
             clv_pair_material grains = clv_grain_on_grain(&world->materials[i], &world->materials[j]);
             clv_pair_material wall = clv_grain_on_wall(&world->materials[i], &world->materials[j]);
-            pairs->on_grain[i * count + j] = law->coefficients(world->dem.constants, &grains);
-            pairs->on_wall[i * count + j] = law->coefficients(world->dem.constants, &wall);
+            pairs->on_grain[i * count + j] = coefficients_in(world, &grains);
+            pairs->on_wall[i * count + j] = coefficients_in(world, &wall);
         }
         pairs->rolling = pairs->rolling || world->materials[i].rolling_friction > 0;
     }

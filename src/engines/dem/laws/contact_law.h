@@ -81,6 +81,15 @@ double clv_dem_damping_ratio(double restitution);
 dem_coefficients clv_dem_spring_dashpot(const clv_pair_material *pair, double stiffness,
                                         double damping_scale);
 
+/* Whether a contact of this restitution has sliding dashpots as strong as its normal one, and a step that
+ * gives the restitution within 0.01. Only dry clumps do without, and dry surfaces whose restitution is out of
+ * reach. */
+bool clv_dem_is_careful(const clv_world *world, double restitution);
+
+/* The damping ratio of the sliding and rolling dashpots, over that of the normal one. It owes nothing to
+ * the time step, so that a shorter step converges on the same law. */
+double clv_dem_sliding_share(const clv_world *world, double restitution);
+
 /* The coefficients of the world's law for every pair of its materials. */
 typedef struct dem_material_pairs {
     dem_coefficients *on_grain, *on_wall; /* at [the grain's material * count + the other's] */
