@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "base/random.h"
 #include "engines/dem/surface/list_matches.h"
+#include "engines/dem/surface/pair.h"
 #include "shape/apparatus/surfaces.h"
 
 typedef struct search {
@@ -19,13 +20,13 @@ typedef struct search {
     size_t touching, missed;
 } search;
 
-/* The slope and the lever are those of pair_touch.h. */
+/* The slope and the lever are those of narrowphase.h. */
 static void start(search *test, clv_mesh mesh, double size) {
     *test = (search){.random = clv_random_stream(1, "listing", 0)};
     rig_describe(&test->rig, rig_soft_sand, size, 1);
     rig_use_surface(&test->rig, mesh);
     assert_succeeds(test->solid = clv_dem_solids_create(&test->rig.world, &error));
-    double reach = test->rig.shape.reach, slope = 1.5 / 0.7;
+    double reach = least_swing * test->rig.shape.reach, slope = 1.5 / 0.7;
     test->pair_frame = (surface_pair_frame){.a = test->solid,
                                             .b = test->solid,
                                             .size_a = size,

@@ -4,7 +4,8 @@
  * A step takes the pairs that may touch in groups, and a group through these stages.
  *
  *   1. Each pair is followed, and left alone if it has not travelled far enough to touch.
- *   2. Lists of matches that have expired are made anew, and the matches that are due are screened.
+ *   2. A sole match is probed when it is no longer sure to be one. In the other pairs, lists that have
+ * expired are made anew, and the matches that are due are screened.
  *   3. Where no other match has come to touch, the held points are placed.
  *   4. The few pairs that remain go through the narrowphase, one at a time.
  *
@@ -27,6 +28,32 @@ typedef struct visit_list {
 LANE_INLINE void append_if(visit_list *list, const surface_visit *visit, bool wanted) {
     list->items[list->count] = visit;
     list->count += wanted;
+}
+
+/* These ask for what a probe will read. They are always inlined, because a compiler may drop the call to a
+ * function that only prefetches. */
+LANE_INLINE void fetch_feature(const dem_solid *solid, int corner_count, uint32_t feature) {
+    const char *start = corner_count == 1   ? (const char *)&solid->corners[feature]
+                        : corner_count == 2 ? (const char *)&solid->ridges[feature]
+                                            : (const char *)&solid->facets[feature];
+    __builtin_prefetch(start);
+    __builtin_prefetch(start + CACHE_LINE);
+    __builtin_prefetch(start + (corner_count == 3 ? 2 * CACHE_LINE : 0));
+}
+
+LANE_INLINE void fetch_match(const surface_visit *visit, surface_match match) {
+    fetch_feature(visit->a->solid, corners_of_a(match.kind), match.a);
+    if (visit->b->solid) {
+        fetch_feature(visit->b->solid, 4 - corners_of_a(match.kind), match.b);
+    }
+}
+
+LANE_INLINE void fetch_touching(const surface_visit *visit) {
+    const near_list *list = &visit->pair->near;
+    __builtin_prefetch(&visit->pair->idle);
+    for (size_t i = 0; !visit->pair->has_sole && i < list->awake; i++) {
+        fetch_match(visit, list->matches[i]);
+    }
 }
 
 static void turn_to_wall(dem_pass *pass, const surface_body *b) {
@@ -64,7 +91,7 @@ static void screen_pairs(dem_pass *pass, const visit_list *restless) {
     pair_look looks[GROUP_PAIRS];
     for (size_t i = 0; i < alarmed.count; i++) {
         __builtin_prefetch((const char *)alarmed.items[i]->pair->near.dues + CACHE_LINE);
-        __builtin_prefetch((const char *)alarmed.items[i]->pair->near.dues + 2 * CACHE_LINE);
+        __builtin_prefetch((const char *)alarmed.items[i]->pair->near.dues + 2 * (size_t)CACHE_LINE);
         begin_look(alarmed.items[i], &looks[i]);
     }
     due_matches queue;
@@ -73,6 +100,39 @@ static void screen_pairs(dem_pass *pass, const visit_list *restless) {
         queue_due(&queue, &looks[i]);
     }
     screen_due(&queue);
+}
+
+/* Takes out the pairs that still have their sole match, and renews their quiet or their sleep. */
+static void look_at_sole_matches(visit_list *restless, visit_list *changed) {
+    visit_list sole;
+    sole.count = 0;
+    size_t count = restless->count;
+    restless->count = 0;
+    for (size_t i = 0; i < count; i++) {
+        const surface_visit *visit = restless->items[i];
+        append_if(&sole, visit, visit->pair->has_sole);
+        append_if(restless, visit, !visit->pair->has_sole);
+    }
+    for (size_t i = 0; i < sole.count; i++) {
+        fetch_match(sole.items[i], sole.items[i]->pair->sole);
+    }
+    for (size_t i = 0; i < sole.count; i++) {
+        const surface_visit *visit = sole.items[i];
+        surface_pair *pair = visit->pair;
+        const surface_pair_frame pair_frame = pair_frame_of(pair, visit->a, visit->b);
+        surface_point point;
+        if (!probe_sole(pair, &pair_frame, &point)) {
+            append_if(restless, visit, true);
+        } else if (point.depth == 0) {
+            pair->loaded_count = 0;
+            pair->deepest = pair->held_until = pair->quiet_until = 0;
+            pair->safe_travel = pair->travel + point.gap;
+        } else if (pair->held_until > 0) {
+            pair->held_until = pair->quiet_until = pair->travel + sole_travel(&pair_frame, &point);
+        } else {
+            append_if(changed, visit, true);
+        }
+    }
 }
 
 /* Of the pairs that are no longer quiet, renews the quiet or the sleep of those where nothing has changed. */
@@ -84,8 +144,10 @@ static void look_at_pairs(dem_pass *pass, const surface_visit *visits, size_t co
     }
     for (size_t i = 0; i < restless.count; i++) {
         __builtin_prefetch(&restless.items[i]->pair->near.dues);
+        __builtin_prefetch(&restless.items[i]->pair->sole);
     }
     if (!pass->wall) {
+        look_at_sole_matches(&restless, changed);
         screen_pairs(pass, &restless);
     }
     for (size_t i = 0; i < restless.count; i++) {
@@ -171,30 +233,6 @@ static size_t place_found(dem_pass *pass, const surface_visit *visit, placed_poi
         points[i].candidate = visit->watch->first_candidate + (pass->loads ? i : contact.predecessors[i]);
     }
     return contact.count;
-}
-
-LANE_INLINE void fetch_feature(const dem_solid *solid, int corner_count, uint32_t feature) {
-    const char *start = corner_count == 1   ? (const char *)&solid->corners[feature]
-                        : corner_count == 2 ? (const char *)&solid->ridges[feature]
-                                            : (const char *)&solid->facets[feature];
-    __builtin_prefetch(start);
-    __builtin_prefetch(start + CACHE_LINE);
-    __builtin_prefetch(start + (corner_count == 3 ? 2 * CACHE_LINE : 0));
-}
-
-/* Asks for what the narrowphase will read. Always inlined, because a compiler may drop the call to a function
- * that only prefetches. */
-LANE_INLINE void fetch_touching(const surface_visit *visit) {
-    const near_list *list = &visit->pair->near;
-    __builtin_prefetch(list->dues);
-    __builtin_prefetch(&visit->pair->idle);
-    for (size_t i = 0; i < list->awake; i++) {
-        const surface_match match = list->matches[i];
-        fetch_feature(visit->a->solid, corners_of_a(match.kind), match.a);
-        if (visit->b->solid) {
-            fetch_feature(visit->b->solid, 4 - corners_of_a(match.kind), match.b);
-        }
-    }
 }
 
 /* The pairs are all between grains, or all on one wall. */

@@ -63,6 +63,10 @@ static void hold_contact(const surface_visit *visit, const surface_contact *cont
     for (size_t i = 0; i < contact->count; i++) {
         pair->held[i] = held_point_of(pair, visit->a, visit->b, &contact->points[i]);
     }
+    if (pair->has_sole) {
+        pair->held_until = pair->quiet_until;
+        return;
+    }
     /* The error is the slip times the angle turned: at most about travel^2 / reach. */
     double way = sqrt(depth_error_max * pair->deepest * surface_min(visit->a->reach, visit->b->size));
     if (pair->near.awake > contact->count) {

@@ -4,6 +4,8 @@
  *   2. A watch on each pair skips it until its bodies have travelled far enough to touch (active_pairs.h).
  *   3. Each pair has its own Verlet list of corners, ridges and facets (near.h), which sleep likewise.
  *
+ * Two convex grains mostly do without the third (sole_match.h).
+ *
  * A pair outlives a rebuild of the block's list, and renews its list of features only when its own two
  * bodies have moved against each other. */
 #pragma once

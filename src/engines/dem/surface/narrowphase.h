@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "engines/dem/surface/list_matches.h"
-#include "engines/dem/surface/pair.h"
+#include "engines/dem/surface/sole_match.h"
 
 /* The deepest overlap that is looked for in grains as they are added, over the smaller one's size. */
 static const double first_depth_max = 0.15;
@@ -261,22 +261,32 @@ static void spare_idle_depth(surface_pair *pair, const surface_pair_frame *pair_
     }
 }
 
+static bool find_listed(surface_pair *pair, surface_pair_frame *pair_frame, near_scratch *scratch, surface_contact *contact, clv_error *error) {
+    if (!pair->known) {
+        double bound = pair_frame->wall ? INFINITY : least_overlap(pair_frame, &pair->near);
+        pair_frame->depth_max += surface_max(0, surface_min(bound, first_depth_max * pair_frame->size));
+    }
+    if (pair->travel >= pair->near.expiry &&
+        !list_matches(pair_frame, pair->travel, &pair->near, scratch, error)) {
+        return false;
+    }
+    contact->count = 0;
+    find_points(pair, pair_frame, contact);
+    if (!pair->known) {
+        pair->near.expiry = pair->safe_travel = pair->travel; /* the next list can be much shorter */
+    }
+    return true;
+}
+
 /* For a pair that has just been followed. The points are in the frame of b. */
 static bool surface_narrowphase(surface_pair *pair, const surface_body *a, const surface_body *b,
                                 near_scratch *scratch, surface_contact *contact, clv_error *error) {
     surface_pair_frame pair_frame = pair_frame_of(pair, a, b);
-    if (!pair->known) {
-        double bound = b->wall ? INFINITY : least_overlap(&pair_frame, &pair->near);
-        pair_frame.depth_max += surface_max(0, surface_min(bound, first_depth_max * pair_frame.size));
-    }
-    if (pair->travel >= pair->near.expiry &&
-        !list_matches(&pair_frame, pair->travel, &pair->near, scratch, error)) {
+    if (pair->has_sole && probe_sole(pair, &pair_frame, contact->points)) {
+        contact->count = contact->points->depth > 0;
+        pair->safe_travel = pair->travel + surface_max(contact->points->gap, 0);
+    } else if (!find_listed(pair, &pair_frame, scratch, contact, error)) {
         return false;
-    }
-    contact->count = 0;
-    find_points(pair, &pair_frame, contact);
-    if (!pair->known) {
-        pair->near.expiry = pair->safe_travel = pair->travel; /* the next list can be much shorter */
     }
     pair->deepest = pair->held_until = pair->quiet_until = 0;
     if (contact->count > 0) {
@@ -287,6 +297,12 @@ static bool surface_narrowphase(surface_pair *pair, const surface_body *a, const
     }
     spare_idle_depth(pair, &pair_frame, contact);
     trace_points(pair, contact);
+    if (contact->count > 0) {
+        double sole = contact->count == 1 && pair->idle == 0 ? sole_travel(&pair_frame, contact->points) : 0;
+        pair->has_sole = sole > 0;
+        pair->sole = contact->points->match;
+        pair->quiet_until = pair->has_sole ? pair->travel + sole : 0;
+    }
     pair->known = true;
     return true;
 }

@@ -9,7 +9,8 @@
 #include "engines/dem/surface/share.h"
 #include "engines/dem/surface/wide.h"
 
-/* A grain or a wall, where it is now. In this file, each vector makes a row with the number after it. */
+/* A grain or a wall, where it is now. Here and below, a vector and the number after it are read as one row.
+ */
 typedef struct surface_body {
     clv_vec3 position;
     double reach; /* infinite for a wall, like the size and the stride */
@@ -50,10 +51,12 @@ typedef struct surface_pair {
     double quiet_until; /* that up to which the other matches need no look either */
     double deepest;     /* in the last step */
     uint32_t loaded_count;
-    bool known; /* false until it has been looked at, when it may overlap by any amount */
+    bool known;    /* false until it has been looked at, when it may overlap by any amount */
+    bool has_sole; /* see sole_match.h */
     near_list near;
 
     _Alignas(64) held_point held[SURFACE_HELD_MAX];
+    surface_match sole;
     double idle;                         /* the part of `deepest` that carries no load */
     float loaded[SURFACE_LOADED_MAX][3]; /* where its points were, if there were several */
 } surface_pair;
@@ -94,7 +97,8 @@ LANE_INLINE void surface_follow_pack(const surface_visit *visits) {
 
     const wide4 before = WIDE_READ_ROW(visits, pair->centre);
     wide4 turn_back = wide_compose(WIDE_READ_TURN(visits, pair->turn), wide_inverse(turn));
-    wide margin = wide_max(WIDE_READ(visits, pair->near.expiry) - before.scalar, wide_of(0));
+    wide promised = wide_max(WIDE_READ(visits, pair->near.expiry), WIDE_READ(visits, pair->safe_travel));
+    wide margin = wide_max(promised - before.scalar, wide_of(0));
     wide travel =
         travel_between(wide3_sub(centre, before.vector), turn_back, centre, a.scalar, b.scalar, margin);
     WIDE_WRITE_TURN(visits, pair->turn, turn);

@@ -55,6 +55,9 @@ typedef struct surface_point {
     clv_vec3 normal;
     double depth;   /* 0 unless the match touches */
     double share;   /* of the pair's force */
+
+    /* Between features, these two are known even if they do not touch. */
+    double gap;     /* along the normal */
     double lasting; /* the travel for which the point is sure to stay within the features, and they to face */
 } surface_point;
 

@@ -18,8 +18,9 @@ static double corner_on_facet(const surface_pair_frame *pair_frame, surface_matc
     if (depth > 0 && beside <= 0 && faces(pair_frame, slope, depth)) {
         *point = touching(match, tip, facet->normal, depth);
         point->past_b = true;
-        point->lasting = -surface_max(beside, slope * pair_frame->lever);
     }
+    point->gap = -depth;
+    point->lasting = -surface_max(beside, slope * pair_frame->lever);
     return travel_from_depth(pair_frame, depth, beside, slope);
 }
 
@@ -36,8 +37,9 @@ static double facet_on_corner(const surface_pair_frame *pair_frame, surface_matc
     if (depth > 0 && beside <= 0 && faces(pair_frame, slope, depth)) {
         *point = touching(match, clv_add_scaled(tip, normal, -depth), normal, depth);
         point->past_a = true;
-        point->lasting = -surface_max(beside, slope * pair_frame->lever);
     }
+    point->gap = -depth;
+    point->lasting = -surface_max(beside, slope * pair_frame->lever);
     return travel_from_depth(pair_frame, depth, beside, slope);
 }
 
@@ -108,8 +110,9 @@ static double ridge_on_ridge(const surface_pair_frame *pair_frame, surface_match
         *point = touching(match, clv_add_scaled(middle, along, crossing.along_a), normal, depth);
         point->past_a = a.beyond > 0;
         point->past_b = b.beyond > 0;
-        point->lasting = -surface_max(overshoot, slope * crossing.sine * pair_frame->lever);
     }
+    point->gap = -depth;
+    point->lasting = -surface_max(overshoot, slope * crossing.sine * pair_frame->lever);
     /* The normal swings faster than the bodies turn, by one over the sine. */
     return travel_from_depth(pair_frame, depth, overshoot, slope * crossing.sine);
 }
@@ -117,7 +120,7 @@ static double ridge_on_ridge(const surface_pair_frame *pair_frame, surface_match
 /* Fills the point if the match touches, and returns how far the bodies must travel before it can. */
 static inline double surface_probe(const surface_pair_frame *pair_frame, surface_match match,
                                    surface_point *point) {
-    point->depth = 0;
+    point->depth = point->gap = point->lasting = 0;
     switch (match.kind) {
     case CORNER_ON_FACET:
         return corner_on_facet(pair_frame, match, point);

@@ -28,9 +28,12 @@ static bool add_edge(dem_solid *solid, const clv_edge *edge, const uint32_t side
     solid_side *borders[2] = {&facets[0]->sides[sides[0] % 3], &facets[1]->sides[sides[1] % 3]};
     double rise = -clv_dot(facets[0]->normal, borders[1]->outward);
     bool beside_sliver = facets[0]->radius == 0 || facets[1]->radius == 0;
+    double run = clv_dot(facets[0]->normal, facets[1]->normal);
+    bool is_convex = rise <= SOLID_LEAST_FOLD && !beside_sliver && edge->side_count == 2 && run > -1;
+    solid->sharpness = is_convex ? fmax(solid->sharpness, -rise / (1 + run)) : INFINITY;
     if (rise > SOLID_LEAST_FOLD) {
         borders[0]->overhang = borders[1]->overhang =
-            solid_overhang(rise, clv_dot(facets[0]->normal, facets[1]->normal));
+            solid_overhang(rise, run);
     }
     solid_ridge ridge = solid_ridge_between(solid, edge->low, edge->high);
     if ((rise > -SOLID_LEAST_FOLD && !beside_sliver) || ridge.half_length == 0) {
@@ -192,6 +195,8 @@ static bool describe(const clv_mesh *mesh, dem_solid *solid, clv_error *error) {
                 clv_distance_tree_create(mesh, &solid->tree, error);
     if (done) {
         solid->reach = clv_mesh_reach(mesh);
+        bool is_one_shell = 2 * mesh->vertex_count == mesh->triangle_count + 4;
+        solid->sharpness = is_one_shell ? 1 : INFINITY;
         add_ridges(mesh, &edges, ridges_at, solid);
         done = add_outline(solid, error) && add_adjoining(solid, error);
     }
