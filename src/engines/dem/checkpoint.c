@@ -152,6 +152,7 @@ static bool load_bodies(dem_state *dem, clv_archive *archive) {
     dem->count = dem->blocked_count = count;
     for (size_t i = 0; !dem->round && i < count; i++) {
         dem->rotors[i] = (dem_rotor){0};
+        dem->motions[i].swept = 0;
     }
     if (!store_motions(dem, archive) || !admit_bodies(dem, archive)) {
         return false;

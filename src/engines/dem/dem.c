@@ -132,7 +132,7 @@ static bool advance(void *engine, size_t steps, clv_error *error) {
             return false;
         }
     }
-    return is_sound(dem, error);
+    return is_sound(dem, error) && clv_dem_pause(dem, error);
 }
 
 static clv_engine_gauges gauges(const void *engine) {

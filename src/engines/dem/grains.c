@@ -61,10 +61,11 @@ static bool check_grains(const dem_state *dem, const clv_grain *grains, size_t c
 void clv_dem_set_constants(const dem_state *dem, size_t place) {
     const dem_body *body = &dem->bodies[place];
     dem_motion *motion = &dem->motions[place];
-    motion->radius = body->size / 2;
     motion->inverse_radius = 2 / body->size;
     motion->inverse_mass = body->fixed ? 0 : 1 / body->mass;
-    if (!dem->round) {
+    if (dem->round) {
+        motion->radius = body->size / 2;
+    } else {
         const clv_shape *shape = &dem->world->shapes[body->shape];
         clv_vec3 inertia = clv_grain_inertia(&(clv_grain){.size = body->size, .mass = body->mass}, shape);
         dem->rotors[place].reach = shape->reach * body->size;

@@ -43,7 +43,10 @@ typedef struct dem_body {
 /* What every step changes. Each constant pads a vector to the four numbers that are published together. */
 typedef struct dem_motion {
     clv_vec3 shift; /* from the origin */
-    double radius;  /* half the size */
+    union {
+        double radius; /* of a sphere */
+        double swept; /* otherwise: the longest way that its turning has moved a point since the rebuild */
+    };
     clv_vec3 velocity;
     double inverse_mass; /* 0 for a fixed grain */
     clv_vec3 spin;
@@ -119,8 +122,9 @@ typedef struct dem_block {
     size_t run_capacity;
     dem_neighbour_list neighbours;
     void *lists;   /* the geometry's own */
-    size_t resident_count, idle_count; /* of the pairs that those have besides, at the rebuild */
+    size_t resident_count; /* of the contacts that those hold outside the neighbour list, at the rebuild */
     double effort; /* of the rebuild, in units of one candidate pair's test */
+    double upkeep; /* what the skin costs in a step; 0 where that is the test of each candidate pair that is apart */
     dem_tally tally;
     dem_load *wall_loads; /* of its bodies on each wall, in the last step */
     size_t wall_capacity;
@@ -190,6 +194,7 @@ typedef struct dem_state {
     size_t blocked_count; /* the bodies in blocks */
     dem_workspace *workspaces;
 
+    bool repeating; /* the last rebuild, for a restart */
     bool broken; /* a step has failed */
     double skin;
     double speed_max;  /* of the blocks, at the rebuild before */

@@ -20,7 +20,8 @@ static bool step_block(const dem_state *dem, dem_block *block, dem_workspace *wo
             return false;
         }
     }
-    return dem->kernels->step(dem, block, work, error);
+    dem_block_task *renew = dem->geometry->renew_candidates;
+    return (!renew || renew(dem, block, work, error)) && dem->kernels->step(dem, block, work, error);
 }
 
 static void swap_buffers(void **buffers) {
@@ -83,6 +84,12 @@ bool clv_dem_prepare(dem_state *dem, clv_error *error) {
         dem->last = clv_dem_sum_contacts(dem);
     }
     return true;
+}
+
+bool clv_dem_pause(dem_state *dem, clv_error *error) {
+    dem_block_task *renew = dem->geometry->renew_candidates;
+    dem->broken = renew && !clv_dem_for_blocks(dem, renew, error);
+    return !dem->broken;
 }
 
 bool clv_dem_step(dem_state *dem, clv_error *error) {

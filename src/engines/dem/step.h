@@ -10,3 +10,6 @@ dem_tally clv_dem_sum_contacts(const dem_state *dem);
 bool clv_dem_prepare(dem_state *dem, clv_error *error);
 
 bool clv_dem_step(dem_state *dem, clv_error *error);
+
+/* After the last of some steps: makes the contacts ready to be sampled. The run goes on as it would have. */
+bool clv_dem_pause(dem_state *dem, clv_error *error);

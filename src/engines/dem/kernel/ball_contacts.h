@@ -19,34 +19,35 @@ LANE_INLINE void name_bodies(const site_tables *tables, uint32_t *sites, size_t 
 }
 
 /* The batch comes with the offset between the centres in place of the normal, and g in place of the overlap.
- * The contact point is the middle of the overlap. */
-LANE_INLINE void finish_pairs(dem_pass *pass, const site_tables *tables, size_t count) {
+ * Each ball is its arm and its radius. The contact point is the middle of the overlap. */
+LANE_INLINE void finish_balls(dem_batch *batch, size_t at, lane4 a, lane4 b) {
+    lane3 apart = batch_load(&batch->normal, at);
+    lane distance = lane_sqrt(lane3_dot(apart, apart));
+    lane reach = a.scalar + b.scalar;
+    lane overlap = -lane_load(batch->overlap + at) / (distance + reach);
+    lane3 normal = lane3_scale(apart, lane_of(1) / (distance + LANE_TINY));
+    lane half = lane_of(0.5) * overlap;
+    batch_store(&batch->normal, at, normal);
+    batch_store(&batch->arm_a, at, lane3_add_scaled(a.vector, normal, half - a.scalar));
+    batch_store(&batch->arm_b, at, lane3_add_scaled(b.vector, normal, b.scalar - half));
+    lane_store(batch->overlap + at, overlap);
+    lane_store(batch->radius + at, a.scalar * b.scalar / reach);
+}
+
+LANE_INLINE void finish_pairs(dem_pass *pass, size_t count) {
     dem_batch *batch = &pass->batch;
+    const site_tables tables = {.shifts = pass->poses};
     batch->count = count;
     batch_pad(batch->a, batch->count);
     batch_pad(batch->b, batch->count);
     const real *velocities = pass->dem->velocities[0]; /* asked for now, and read by the contact law */
     for (size_t at = 0; at < batch->count; at += LANES) {
-        lane4 a = gather_arms(tables, batch->a + at);
-        lane4 b = gather_arms(tables, batch->b + at);
-        for (size_t k = 0; !tables->arms && k < LANES; k++) {
+        for (size_t k = 0; k < LANES; k++) {
             __builtin_prefetch(velocities + VELOCITY_WIDTH * (size_t)batch->a[at + k]);
             __builtin_prefetch(velocities + VELOCITY_WIDTH * (size_t)batch->b[at + k]);
         }
-        lane3 apart = batch_load(&batch->normal, at);
-        lane distance = lane_sqrt(lane3_dot(apart, apart));
-        lane reach = a.scalar + b.scalar;
-        lane overlap = -lane_load(batch->overlap + at) / (distance + reach);
-        lane3 normal = lane3_scale(apart, lane_of(1) / (distance + LANE_TINY));
-        lane half = lane_of(0.5) * overlap;
-        batch_store(&batch->normal, at, normal);
-        batch_store(&batch->arm_a, at, lane3_add_scaled(a.vector, normal, half - a.scalar));
-        batch_store(&batch->arm_b, at, lane3_add_scaled(b.vector, normal, b.scalar - half));
-        lane_store(batch->overlap + at, overlap);
-        lane_store(batch->radius + at, a.scalar * b.scalar / reach);
+        finish_balls(batch, at, gather_arms(&tables, batch->a + at), gather_arms(&tables, batch->b + at));
     }
-    name_bodies(tables, batch->a, batch->count);
-    name_bodies(tables, batch->b, batch->count);
     pass->apply_law(pass);
 }
 
@@ -59,10 +60,15 @@ typedef struct tested_pack {
     lane_choice touching;
 } tested_pack;
 
-/* Returns a bit for each pack in which a candidate pair touches. */
-LANE_INLINE uint32_t test_packs(const ball_pack *packs, size_t count, const real *shifts,
+/* Those of a pack of candidate pairs that have history, as a bonded or bridged one does. */
+LANE_INLINE lane_choice with_history(const dem_neighbour_list *neighbours, size_t first_candidate) {
+    lane known = lane_within(neighbours->history_slots + first_candidate, neighbours->first_history_slot,
+                             (uint32_t)neighbours->history.count);
+    return lane_choose(lane_less(lane_of(0), known));
+}
+
+LANE_INLINE void test_packs(const ball_pack *packs, size_t count, const real *shifts,
                                 tested_pack *tested) {
-    uint32_t any = 0;
     for (size_t p = 0; p < count; p++) {
         const ball_pack *pack = &packs[p];
 
@@ -72,19 +78,15 @@ LANE_INLINE uint32_t test_packs(const ball_pack *packs, size_t count, const real
         lane3 apart = lane3_add(at_rebuild, shift);
         lane gap = lane_load(pack->gap) + lane3_dot(lane3_add(at_rebuild, apart), shift);
         tested[p] = (tested_pack){apart, gap, lane_choose(lane_less(gap, lane_of(0)))};
-        any |= (uint32_t)(tested[p].touching != 0) << p;
     }
-    return any;
 }
 
-/* The same where a candidate pair also passes if it has history, as a bonded or bridged one does. */
+/* A candidate pair also passes if it has history. Returns a bit for each pack in which one passes. */
 static uint32_t pass_cohesive(const dem_neighbour_list *neighbours, size_t first_pack, size_t count,
                               tested_pack *tested) {
     uint32_t any = 0;
     for (size_t p = 0; p < count; p++) {
-        lane known = lane_within(neighbours->history_slots + (first_pack + p) * LANES,
-                                 neighbours->first_history_slot, (uint32_t)neighbours->history.count);
-        tested[p].touching |= lane_choose(lane_less(lane_of(0), known));
+        tested[p].touching |= with_history(neighbours, (first_pack + p) * LANES);
         any |= (uint32_t)(tested[p].touching != 0) << p;
     }
     return any;
@@ -107,29 +109,27 @@ LANE_INLINE void fetch_pack(const ball_pack *pack) {
     }
 }
 
-LANE_INLINE void collide_pairs(dem_pass *pass, const ball_lists *lists, const site_tables *tables) {
+LANE_INLINE void collide_cohesive_pairs(dem_pass *pass, const ball_lists *lists) {
     tested_pack tested[GROUP_SIZE];
     size_t count = 0;
     for (size_t first = 0; first < lists->pair_pack_count; first += GROUP_SIZE) {
         const ball_pack *packs = lists->packs + first;
         size_t left = lists->pair_pack_count - first;
         size_t group = left < GROUP_SIZE ? left : GROUP_SIZE;
-        uint32_t any = test_packs(packs, group, tables->shifts, tested);
-        if (pass->dem->soil.active) {
-            any = pass_cohesive(&pass->block->neighbours, first, group, tested);
-        }
+        test_packs(packs, group, pass->poses, tested);
+        uint32_t any = pass_cohesive(&pass->block->neighbours, first, group, tested);
         for (; any != 0; any &= any - 1) {
             size_t p = (size_t)__builtin_ctz(any);
             fetch_pack(&packs[p + 2 * (size_t)GROUP_SIZE < left ? p + 2 * (size_t)GROUP_SIZE : p]);
             count =
                 keep_touching(&pass->batch, count, &packs[p], (uint32_t)((first + p) * LANES), &tested[p]);
             if (count >= BATCH_SIZE) {
-                finish_pairs(pass, tables, count);
+                finish_pairs(pass, count);
                 count = 0;
             }
         }
     }
-    finish_pairs(pass, tables, count);
+    finish_pairs(pass, count);
 }
 
 /* The batch comes with the ball's centre, from the wall's origin, in place of the wall's arm. */
@@ -179,9 +179,8 @@ LANE_INLINE void collide_plane(dem_pass *pass, const ball_lists *lists, const wa
     }
 }
 
-LANE_INLINE void collide_balls(dem_pass *pass, const site_tables *tables) {
+LANE_INLINE void collide_walls(dem_pass *pass, const site_tables *tables) {
     const ball_lists *lists = pass->block->lists;
-    collide_pairs(pass, lists, tables);
     for (size_t i = 0; i < lists->span_count; i++) {
         const wall_span *span = &lists->spans[i];
         pass->wall = &pass->dem->walls[span->wall];

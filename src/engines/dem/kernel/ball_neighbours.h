@@ -41,7 +41,7 @@ typedef struct ball_lists {
     clv_vec3 *centres; /* of the balls near a wall that is not even */
     size_t centre_count, centre_capacity;
 
-    /* Only the spheres that have a candidate pair. Each step gives them a shift and an arm, both with the
+    /* The spheres of clumps that are near a wall. Each step gives them a shift and an arm, both with the
      * radius. */
     site_pack *sites;
     size_t site_count, site_capacity;

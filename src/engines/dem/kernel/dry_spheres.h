@@ -9,6 +9,10 @@
 #include "engines/dem/kernel/resident_forces.h"
 #include "engines/dem/kernel/spheres.h"
 
+/* In tests of a candidate pair. Idle pairs are cheaper than those, and many wait in their tiers. */
+enum { EFFORT_PER_RESIDENT = 10, EFFORT_PER_IDLE_PAIR = 2 };
+static const double upkeep_per_idle_pair = 0.4;
+
 typedef struct dry_lists {
     ball_lists walls; /* first, so that the block's lists are these too */
     idle_pairs idle;
@@ -135,9 +139,13 @@ static bool list_dry_spheres(const dem_state *dem, dem_block *block, dem_workspa
     }
     settle_close_pairs(dem, lists, scratch, &index);
     sort_into_tiers(dem, &scratch->near, scratch->gaps, &lists->idle);
+    if (!start_lists(block, error) || !list_walls(dem, block, work, pair_sphere_with_wall, error)) {
+        return false;
+    }
     block->resident_count = lists->residents.count;
-    block->idle_count = lists->idle.pairs.count;
-    return start_lists(block, error) && list_walls(dem, block, work, pair_sphere_with_wall, error);
+    block->effort += (double)(EFFORT_PER_RESIDENT * lists->residents.count + EFFORT_PER_IDLE_PAIR * lists->idle.pairs.count);
+    block->upkeep = upkeep_per_idle_pair * (double)(lists->idle.pairs.count + block->neighbours.count);
+    return true;
 }
 
 static bool admit_arrivals(const dem_pass *pass, dry_lists *lists, fetch_queue *queue) {
@@ -198,7 +206,7 @@ static void collide_dry_spheres(dem_pass *pass) {
     } else if (!sample_dry_pairs(pass, lists)) {
         pass->failed = true;
     }
-    collide_spheres(pass);
+    collide_spheres_with_walls(pass);
 }
 
 static bool name_dry_contacts(const dem_state *dem, const dem_block *block, dem_neighbour_list *named,

@@ -48,11 +48,14 @@ static stride stride_of(const dem_state *dem) {
     return (stride){{dem->dt, dem->dt, dem->dt, 0}, {fall.x, fall.y, fall.z, 0}};
 }
 
-/* Moves a body, and publishes its shift and velocity. */
-LANE_INLINE void translate(dem_motion *motion, const real *force, const stride *step, real *pose, real *rates) {
+/* Moves a body, and publishes its shift and velocity. A `sweep` ends in what its turn has swept. */
+LANE_INLINE void translate(dem_motion *motion, const real *force, const stride *step, const real *sweep, real *pose, real *rates) {
     quad velocity = *(quad *)&motion->velocity;
     quad shift = *(quad *)&motion->shift;
     double inverse_mass = motion->inverse_mass;
+    if (sweep) {
+        shift = quad_fma(quad_read(sweep), ((quad){0, 0, 0, 1}), shift);
+    }
     if (inverse_mass > 0) {
         velocity += quad_fma(quad_read(force), step->dt * inverse_mass, step->fall);
         shift = quad_fma(velocity, step->dt, shift);
@@ -94,7 +97,7 @@ static double move_spheres(const dem_state *dem, const dem_block *block, const r
     for (size_t i = 0, count = block->count; i < count; i++, motion++) {
         double mobility = motion->inverse_mass * motion->inverse_radius * motion->inverse_radius;
         quad spin = quad_fma(quad_read(loads + LOAD_WIDTH * i + 4), turning * mobility, *(quad *)&motion->spin);
-        translate(motion, loads + LOAD_WIDTH * i, &step, poses + SPHERE_POSE_WIDTH * i, rates + VELOCITY_WIDTH * i);
+        translate(motion, loads + LOAD_WIDTH * i, &step, NULL, poses + SPHERE_POSE_WIDTH * i, rates + VELOCITY_WIDTH * i);
         *(quad *)&motion->spin = spin;
         publish_quad(rates + VELOCITY_WIDTH * i + 4, &spin);
     }
@@ -162,11 +165,12 @@ LANE_INLINE void find_change(real *const *rows, lane half_dt) {
     lane4 change = multiply_quaternions(excess, read_quaternions((const real *const *)rows, TURNED));
     const lane columns[4] = {change.scalar, change.vector.x, change.vector.y, change.vector.z};
     lane_write_rows(rows, CHANGE, columns);
-    lane4_write(rows, SPIN, spin, lane_of(0));
+    lane reach = lane4_read((const real *const *)rows, MOMENTUM).scalar;
+    lane4_write(rows, SPIN, spin, lane_of(2.0001) * reach * lane_sqrt(squared));
 }
 
 LANE_INLINE void turn_body(dem_motion *motion, dem_rotor *rotor, const real *row, real *pose, real *rates) {
-    quad spin = quad_fma(*(quad *)&motion->spin, ((quad){0, 0, 0, 1}), quad_read(row + SPIN));
+    quad spin = quad_fma(*(quad *)&motion->spin, ((quad){0, 0, 0, 1}), (quad_read(row + SPIN) * (quad){1, 1, 1, 0}));
     *(quad *)&motion->spin = spin;
     *(quad *)&rotor->turned += quad_read(row + CHANGE);
     publish_turn(rotor, pose);
@@ -220,7 +224,7 @@ static double move_group(const dem_state *dem, size_t first, size_t count, const
     }
     for (size_t i = 0; i < count; i++) {
         turn_body(&motions[i], &rotors[i], group[i], poses + POSE_WIDTH * i, velocities + VELOCITY_WIDTH * i);
-        translate(&motions[i], loads + LOAD_WIDTH * i, &step, poses + POSE_WIDTH * i, velocities + VELOCITY_WIDTH * i);
+        translate(&motions[i], loads + LOAD_WIDTH * i, &step, group[i] + SPIN, poses + POSE_WIDTH * i, velocities + VELOCITY_WIDTH * i);
     }
     return group_travel(dem, group, poses, count);
 }

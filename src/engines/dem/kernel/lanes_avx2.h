@@ -68,6 +68,12 @@ static inline lane lane_max(lane a, lane b) {
     return _mm256_max_ps(a, b);
 }
 
+static inline real lane_greatest(lane a) {
+    __m128 half = _mm_max_ps(_mm256_castps256_ps128(a), _mm256_extractf128_ps(a, 1));
+    half = _mm_max_ps(half, _mm_movehl_ps(half, half));
+    return _mm_cvtss_f32(_mm_max_ss(half, _mm_movehdup_ps(half)));
+}
+
 static inline lane_mask lane_less(lane a, lane b) {
     return _mm256_cmp_ps(a, b, _CMP_LT_OQ);
 }

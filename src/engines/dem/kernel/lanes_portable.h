@@ -61,6 +61,11 @@ static inline lane lane_max(lane a, lane b) {
     return a > b ? a : b;
 }
 
+/* Of lanes that are all numbers. */
+static inline real lane_greatest(lane a) {
+    return a;
+}
+
 static inline lane_mask lane_less(lane a, lane b) {
     return a < b;
 }

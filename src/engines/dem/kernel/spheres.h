@@ -32,9 +32,13 @@ static bool list_spheres(const dem_state *dem, dem_block *block, dem_workspace *
     return list_walls(dem, block, work, pair_sphere_with_wall, error);
 }
 
+static void collide_spheres_with_walls(dem_pass *pass) {
+    collide_walls(pass, &(site_tables){.shifts = pass->poses});
+}
+
 static void collide_spheres(dem_pass *pass) {
-    const site_tables tables = {.shifts = pass->poses};
-    collide_balls(pass, &tables);
+    collide_cohesive_pairs(pass, pass->block->lists);
+    collide_spheres_with_walls(pass);
 }
 
 static const dem_geometry cohesive_sphere_geometry = {

@@ -8,7 +8,7 @@
 
 /* A body and a contact each cost about as much as four tests of a candidate pair. */
 static size_t cost_of(const dem_block *block) {
-    return 4 * (block->count + block->neighbours.history.count + block->resident_count) + block->neighbours.count + block->idle_count / 4;
+    return 4 * (block->count + block->neighbours.history.count + block->resident_count) + block->neighbours.count + (size_t)block->upkeep;
 }
 
 static int dearest_first(const void *a, const void *b) {

@@ -25,9 +25,6 @@ enum {
     STEPS_PER_REBUILD_MAX = 500,
     EFFORT_PER_BODY = 30,
     EFFORT_PER_CANDIDATE = 6,
-    EFFORT_PER_RESIDENT = 10,
-    EFFORT_PER_IDLE_PAIR = 2,
-    IDLE_PAIRS_PER_TEST = 3, /* as they are cheaper, and wait in tiers */
 };
 
 bool clv_dem_neighbours_expired(const dem_state *dem) {
@@ -42,12 +39,12 @@ bool clv_dem_neighbours_expired(const dem_state *dem) {
  * least about where the two are equal. Both are counted, not timed, so that a run can be repeated. */
 void clv_dem_adapt_skin(dem_state *dem) {
     double effort = 1;
-    double neighbours = 0;
-    for (size_t i = 0; i < dem->block_count; i++) {
-        effort += dem->blocks[i].effort;
-        neighbours += (double)dem->blocks[i].neighbours.count + (double)dem->blocks[i].idle_count / IDLE_PAIRS_PER_TEST;
+    double upkeep = 0;
+    for (const dem_block *block = dem->blocks; block < dem->blocks + dem->block_count; block++) {
+        effort += block->effort;
+        upkeep += block->upkeep > 0 ? block->upkeep : (double)block->neighbours.count - block->tally.contact_points;
     }
-    double idle_tests = fmax(neighbours - dem->last.contact_points, 1) * dem->age;
+    double idle_tests = fmax(upkeep, 1) * dem->age;
     double change = fmin(fmax(sqrt(sqrt(effort / idle_tests)), 0.7), 1.4);
     dem->skin = fmin(fmax(dem->skin * change, 0.01 * dem->world->size_min), clv_dem_skin_max(dem->world));
 }
@@ -60,10 +57,11 @@ static clv_ball bound_of(const dem_state *dem, size_t body) {
 
 /* A few fast bodies decide when the neighbour list expires. The slow ones, with many candidate pairs for each
  * neighbour, can do with a thinner margin, as long as it allows for a blow. Returns the body's speed. */
-static double restart_rotor(const dem_state *dem, dem_rotor *rotor, const dem_motion *motion) {
+static double restart_rotor(const dem_state *dem, dem_rotor *rotor, dem_motion *motion) {
     static const double share_at_rest = 0.25;
     double speed = clv_length(motion->velocity) + rotor->reach * clv_length(motion->spin);
     double share = speed < dem->speed_max ? fmin(share_at_rest + speed / dem->speed_max, 1) : 1;
+    motion->swept = 0;
     rotor->margin = share * dem->skin / 2;
     if (motion->inverse_mass > 0) {
         rotor->at_rebuild = dem_orientation(rotor);
@@ -225,7 +223,7 @@ static bool rebuild_block(const dem_state *dem, dem_block *block, dem_workspace 
     work->old_neighbours = block->neighbours;
     block->neighbours = spare;
     block->neighbours.count = 0;
-    block->effort = 0;
+    block->effort = block->upkeep = 0;
     block->turn = (uint32_t)(block - dem->blocks);
     if (!CLV_RESERVE(block->wall_loads, block->wall_capacity, dem->wall_count + 1, error) ||
         !find_members(dem, block, work, error) || !find_near_pairs(dem, block, work, error)) {
@@ -240,8 +238,7 @@ static bool rebuild_block(const dem_state *dem, dem_block *block, dem_workspace 
     if (!dem->geometry->find_candidates(dem, block, work, error)) {
         return false;
     }
-    block->effort +=
-        (double)(EFFORT_PER_BODY * work->member_count + EFFORT_PER_CANDIDATE * block->neighbours.count + EFFORT_PER_RESIDENT * block->resident_count + EFFORT_PER_IDLE_PAIR * block->idle_count);
+    block->effort += (double)(EFFORT_PER_BODY * work->member_count + EFFORT_PER_CANDIDATE * block->neighbours.count);
     return clv_dem_recall_history(dem, block, work, error);
 }
 
@@ -293,8 +290,9 @@ return false;
     return done;
 }
 
-bool clv_dem_repeat_rebuild(dem_state *dem, clv_error *error) {
+bool clv_dem_repeat_rebuild(const dem_state *dem, clv_error *error) {
     dem_state then = *dem;
+    then.repeating = true;
     then.walls = clv_allocate(dem->wall_count, sizeof *then.walls, error);
     then.blocks = clv_allocate(dem->block_count, sizeof *then.blocks, error);
     bool done = then.walls && then.blocks && rebuild_as_then(dem, &then, error);

@@ -14,4 +14,4 @@ bool clv_dem_rebuild_neighbours(dem_state *dem, clv_error *error);
 /* Gives blocks without candidate pairs those of the last rebuild, in their order, however far things have
  * moved since.
  */
-bool clv_dem_repeat_rebuild(dem_state *dem, clv_error *error);
+bool clv_dem_repeat_rebuild(const dem_state *dem, clv_error *error);

@@ -1,0 +1,191 @@
+/* The candidate pairs between the spheres of clumps, which come and go between rebuilds.
+ *
+ * Each has a slot: a lane of a pack, and a place in the neighbour list after those of the walls. It keeps the
+ * slot, and with it its history, for as long as its spheres are near. A new one takes the lowest free slot.
+ * Whenever it is filled, a slot describes its spheres as they were at the block's rebuild, in the way of
+ * ball_neighbours.h. So a contact's bits do not depend on when either block listed it. */
+#pragma once
+
+#include "engines/dem/kernel/ball_contacts.h"
+#include "engines/dem/kernel/clump_clouds.h"
+
+#define NO_SLOT UINT32_MAX
+
+typedef struct slot_pack {
+    site_pack a, b;
+    real x[LANES], y[LANES], z[LANES], gap[LANES];
+} slot_pack;
+
+typedef struct clump_slots {
+    size_t first_candidate;
+    size_t count; /* in whole packs, with the free ones */
+    slot_pack *packs;
+    uint32_t *next;     /* the next slot of the same two bodies */
+    lane_choice *free;  /* for each pack */
+    size_t lowest_free; /* no pack before it has a free slot */
+    size_t pack_capacity, next_capacity, free_capacity;
+} clump_slots;
+
+static inline void free_slot(dem_block *block, clump_slots *slots, uint32_t slot) {
+    block->neighbours.items[slots->first_candidate + slot] = (dem_candidate_pair){0};
+    block->neighbours.history_slots[slots->first_candidate + slot] = 0;
+    slots->packs[slot / LANES].gap[slot % LANES] = INFINITY;
+    slots->free[slot / LANES] |= 1U << slot % LANES;
+    slots->lowest_free = slot / LANES < slots->lowest_free ? slot / LANES : slots->lowest_free;
+}
+
+static bool add_free_pack(dem_block *block, clump_slots *slots, clv_error *error) {
+    size_t pack = slots->count / LANES;
+    if (!clv_dem_reserve_candidates(block, LANES, error) ||
+        !CLV_RESERVE(slots->packs, slots->pack_capacity, pack + 1, error) ||
+        !CLV_RESERVE(slots->next, slots->next_capacity, slots->count + LANES, error) ||
+        !CLV_RESERVE(slots->free, slots->free_capacity, pack + 1, error)) {
+        return false;
+    }
+    slots->packs[pack] = (slot_pack){0};
+    slots->free[pack] = (1U << LANES) - 1;
+    for (size_t k = 0; k < LANES; k++) {
+        slots->packs[pack].a.body[k] = slots->packs[pack].b.body[k] = block->first;
+        slots->packs[pack].gap[k] = INFINITY;
+        dem_add_candidate(block, 0, 0, 0, false);
+    }
+    slots->count += LANES;
+    return true;
+}
+
+/* NO_SLOT is a failure. */
+static inline uint32_t lowest_free_slot(dem_block *block, clump_slots *slots, clv_error *error) {
+    while (slots->lowest_free * LANES < slots->count && slots->free[slots->lowest_free] == 0) {
+        slots->lowest_free++;
+    }
+    if (slots->lowest_free * LANES == slots->count && !add_free_pack(block, slots, error)) {
+        return NO_SLOT;
+    }
+    return (uint32_t)(slots->lowest_free * LANES) + (uint32_t)__builtin_ctz(slots->free[slots->lowest_free]);
+}
+
+/* Returns the sphere as it was at the rebuild. */
+LANE_INLINE clv_ball fill_site(const dem_state *dem, site_pack *sites, size_t k, uint32_t body, uint32_t number) {
+    const clv_sphere *sphere = &shape_of(dem, body)->spheres[number];
+    double size = dem->bodies[body].size;
+    clv_vec3 arm = clv_scale(clv_rotate(dem->rotors[body].at_rebuild, sphere->centre), size);
+    sites->body[k] = body;
+    sites->x[k] = (real)arm.x;
+    sites->y[k] = (real)arm.y;
+    sites->z[k] = (real)arm.z;
+    sites->radius[k] = (real)(sphere->radius * size);
+    return (clv_ball){clv_add(dem->bodies[body].origin, arm), sphere->radius * size};
+}
+
+/* Returns whether the spheres overlapped at the rebuild. */
+static bool fill_slot(const dem_state *dem, dem_block *block, clump_slots *slots, uint32_t slot,
+                      dem_candidate_pair candidate) {
+    slot_pack *pack = &slots->packs[slot / LANES];
+    size_t k = slot % LANES;
+    const clv_ball a = fill_site(dem, &pack->a, k, candidate.a, candidate.feature >> 16U);
+    const clv_ball b = fill_site(dem, &pack->b, k, candidate.b, candidate.feature & UINT16_MAX);
+    clv_vec3 apart = clv_sub(a.centre, b.centre);
+    if (dem->periodic) {
+        apart = clv_nearest_image(&dem->world->periodic_cell, apart);
+    }
+    double gap = clv_dot(apart, apart) - (a.radius + b.radius) * (a.radius + b.radius);
+    pack->x[k] = (real)apart.x;
+    pack->y[k] = (real)apart.y;
+    pack->z[k] = (real)apart.z;
+    pack->gap[k] = (real)gap;
+    slots->free[slot / LANES] &= ~(1U << k);
+    block->neighbours.items[slots->first_candidate + slot] = candidate;
+    return gap < 0;
+}
+
+/* ---- The slots in a step. */
+
+typedef struct moved_site {
+    lane3 shift, arm;
+} moved_site;
+
+LANE_INLINE moved_site move_site(const real *poses, const site_pack *sites) {
+    uint32_t offsets[LANES];
+    lane_find_rows(offsets, sites->body, POSE_WIDTH);
+    lane3 at_rebuild = {lane_load(sites->x), lane_load(sites->y), lane_load(sites->z)};
+    lane3 swing = lane3_swing(lane4_gather(poses + 4, 1, offsets), at_rebuild);
+    return (moved_site){lane3_add(lane4_gather(poses, 1, offsets).vector, swing), lane3_add(at_rebuild, swing)};
+}
+
+typedef struct tested_slots {
+    moved_site a, b;
+    lane3 apart;
+    lane gap;
+    lane_choice touching;
+} tested_slots;
+
+LANE_INLINE void test_slots(const real *poses, const slot_pack *packs, size_t count, tested_slots *tested) {
+    for (size_t p = 0; p < count; p++) {
+        tested[p].a = move_site(poses, &packs[p].a);
+    }
+    for (size_t p = 0; p < count; p++) {
+        const slot_pack *pack = &packs[p];
+        const moved_site b = move_site(poses, &pack->b);
+        lane3 shift = lane3_sub(tested[p].a.shift, b.shift);
+        lane3 at_rebuild = {lane_load(pack->x), lane_load(pack->y), lane_load(pack->z)};
+        lane3 apart = lane3_add(at_rebuild, shift);
+        lane gap = lane_load(pack->gap) + lane3_dot(lane3_add(at_rebuild, apart), shift);
+        tested[p].b.arm = b.arm;
+        tested[p].apart = apart;
+        tested[p].gap = gap;
+        tested[p].touching = lane_choose(lane_less(gap, lane_of(0)));
+    }
+}
+
+/* The radii of a batch's spheres. */
+typedef struct batch_radii {
+    real a[BATCH_ROOM], b[BATCH_ROOM];
+} batch_radii;
+
+LANE_INLINE size_t keep_touching_slots(dem_batch *batch, batch_radii *radii, size_t count, const slot_pack *pack,
+                                       uint32_t first_candidate, const tested_slots *tested) {
+    lane_choice touching = tested->touching;
+    lane_number_chosen(batch->candidate + count, first_candidate, touching);
+    lane_copy_chosen(batch->a + count, pack->a.body, touching);
+    lane_copy_chosen(batch->b + count, pack->b.body, touching);
+    lane_store_chosen(radii->a + count, lane_load(pack->a.radius), touching);
+    lane_store_chosen(radii->b + count, lane_load(pack->b.radius), touching);
+    batch_store_chosen(&batch->arm_a, count, tested->a.arm, touching);
+    batch_store_chosen(&batch->arm_b, count, tested->b.arm, touching);
+    batch_store_chosen(&batch->normal, count, tested->apart, touching);
+    lane_store_chosen(batch->overlap + count, tested->gap, touching);
+    return count + (size_t)__builtin_popcount(touching);
+}
+
+static void finish_slots(dem_pass *pass, const batch_radii *radii, size_t count) {
+    dem_batch *batch = &pass->batch;
+    batch->count = count;
+    for (size_t at = 0; at < count; at += LANES) {
+        finish_balls(batch, at, (lane4){batch_load(&batch->arm_a, at), lane_load(radii->a + at)},
+                     (lane4){batch_load(&batch->arm_b, at), lane_load(radii->b + at)});
+    }
+    pass->apply_law(pass);
+}
+
+static void collide_slots(dem_pass *pass, const clump_slots *slots) {
+    tested_slots tested[GROUP_SIZE];
+    batch_radii radii = {0};
+    size_t count = 0;
+    for (size_t first = 0, end = slots->count / LANES; first < end; first += GROUP_SIZE) {
+        size_t group = end - first < GROUP_SIZE ? end - first : GROUP_SIZE;
+        test_slots(pass->poses, slots->packs + first, group, tested);
+        for (size_t p = 0; p < group; p++) {
+            size_t candidate = slots->first_candidate + (first + p) * LANES;
+            if (pass->dem->soil.active) {
+                tested[p].touching |= with_history(&pass->block->neighbours, candidate);
+            }
+            count = keep_touching_slots(&pass->batch, &radii, count, &slots->packs[first + p], (uint32_t)candidate,
+                                        &tested[p]);
+            if (count >= BATCH_SIZE) {
+                finish_slots(pass, &radii, count);
+                count = 0;
+            }
+        }
+    }
+    finish_slots(pass, &radii, count);
+}
