@@ -34,11 +34,11 @@ static void pad_batch(dem_batch *batch, batch_stages *work) {
 static void find_history(const dem_pass *pass, batch_stages *work) {
     const dem_neighbour_list neighbours = pass->block->neighbours;
     size_t size = pass->dem->history_size;
+#pragma GCC unroll 4
     for (size_t i = 0, count = pass->batch.count; i < count; i++) {
         size_t row = dem_history_row(&neighbours, pass->batch.candidate[i]);
         const void *past =
             row < neighbours.history.count ? neighbours.history.rows + row * size : (const void *)no_history;
-
         work->past[i] = past;
     }
     size_t next = (size_t)pass->tally.contact_points + 2 * (size_t)BATCH_SIZE;
@@ -56,8 +56,9 @@ static void assign_history_slots(dem_pass *pass, batch_stages *work) {
     const dem_neighbour_list *neighbours = &pass->block->neighbours;
     uint32_t *history_slots = neighbours->history_slots;
     uint32_t first = neighbours->first_history_slot + (uint32_t)(neighbours->history.count + next->count);
-    for (uint32_t i = 0; i < count; i++) {
-        history_slots[pass->batch.candidate[i]] = first + i;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++) {
+        history_slots[pass->batch.candidate[i]] = first++;
     }
     work->future = (real *)next->rows + next->count * work->history_width;
     next->count += count;

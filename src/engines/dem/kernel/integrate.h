@@ -136,37 +136,70 @@ LANE_INLINE lane4 multiply_quaternions(lane4 a, lane4 b) {
                    a.scalar * b.scalar - lane3_dot(a.vector, b.vector)};
 }
 
-/* The spin half way through the step, from two rounds of the implicit midpoint rule on Euler's equations. */
-LANE_INLINE lane3 find_spin(const real *const *rows, lane half_dt) {
-    const lane4 to_world =
-        multiply_quaternions(read_quaternions(rows, TURNED), read_quaternions(rows, LISTED));
-    const lane4 to_body = {to_world.vector, -to_world.scalar};
-    lane3 momentum = lane4_read(rows, MOMENTUM).vector;
-    lane3 inverse_inertia = lane4_read(rows, INVERSE_INERTIA).vector;
+/* A pack of bodies on its way to their spins. Each stage is a long chain, so each has its own loop. */
+typedef struct turn_work {
+    lane4 turned, to_world;
+    lane3 momentum, own_spin; /* in the body's frame */
+    lane reach;
+} turn_work;
 
-    lane3 start = lane3_add(momentum, lane3_swing(to_body, momentum));
-    lane3 middle = start;
+LANE_INLINE void enter_body_frame(const real *const *rows, turn_work *work) {
+    work->turned = read_quaternions(rows, TURNED);
+    work->to_world = multiply_quaternions(work->turned, read_quaternions(rows, LISTED));
+    const lane4 to_body = {work->to_world.vector, -work->to_world.scalar};
+    lane4 momentum = lane4_read(rows, MOMENTUM);
+    work->momentum = lane3_add(momentum.vector, lane3_swing(to_body, momentum.vector));
+    work->reach = momentum.scalar;
+}
+
+/* The spin half way through the step, from two rounds of the implicit midpoint rule on Euler's equations. */
+LANE_INLINE void find_own_spin(const real *const *rows, lane half_dt, turn_work *work) {
+    lane3 inverse_inertia = lane4_read(rows, INVERSE_INERTIA).vector;
+    lane3 middle = work->momentum;
     for (int round = 0; round < 2; round++) {
-        middle = lane3_add_scaled(start, lane3_cross(middle, times_each(inverse_inertia, middle)), half_dt);
+        middle = lane3_add_scaled(work->momentum, lane3_cross(middle, times_each(inverse_inertia, middle)), half_dt);
     }
-    lane3 own_spin = times_each(inverse_inertia, middle);
-    return lane3_add(own_spin, lane3_swing(to_world, own_spin));
+    work->own_spin = times_each(inverse_inertia, middle);
 }
 
 /* Writes the spin, and what it adds to the turn: small, so that rounding it costs the sum nothing. */
-LANE_INLINE void find_change(real *const *rows, lane half_dt) {
-    lane3 spin = find_spin((const real *const *)rows, half_dt);
+LANE_INLINE void find_change(real *const *rows, lane half_dt, const turn_work *work) {
+    lane3 spin = lane3_add(work->own_spin, lane3_swing(work->to_world, work->own_spin));
     lane3 half_angle = lane3_scale(spin, half_dt);
     lane squared = lane3_dot(half_angle, half_angle);
     lane length = lane_sqrt(lane_of(1) + squared);
     lane shrink = lane_of(1) / (length * (lane_of(1) + length));
     /* (1, half_angle) / length - 1 */
     const lane4 excess = {lane3_scale(half_angle, shrink * (lane_of(1) + length)), -squared * shrink};
-    lane4 change = multiply_quaternions(excess, read_quaternions((const real *const *)rows, TURNED));
+    lane4 change = multiply_quaternions(excess, work->turned);
     const lane columns[4] = {change.scalar, change.vector.x, change.vector.y, change.vector.z};
     lane_write_rows(rows, CHANGE, columns);
-    lane reach = lane4_read((const real *const *)rows, MOMENTUM).scalar;
-    lane4_write(rows, SPIN, spin, lane_of(2.0001) * reach * lane_sqrt(squared));
+    lane4_write(rows, SPIN, spin, lane_of(2.0001) * work->reach * lane_sqrt(squared));
+}
+
+LANE_INLINE void rows_of_pack(turn_row *group, size_t pack, real **rows) {
+    for (size_t k = 0; k < LANES; k++) {
+        rows[k] = group[pack * LANES + k];
+    }
+}
+
+LANE_INLINE void find_changes(turn_row *group, size_t count, lane half_dt) {
+    turn_work works[TURN_GROUP / LANES];
+    real *rows[LANES];
+    size_t packs = lane_packs(count);
+    memset(group + count, 0, (packs * LANES - count) * sizeof *group);
+    for (size_t p = 0; p < packs; p++) {
+        rows_of_pack(group, p, rows);
+        enter_body_frame((const real *const *)rows, &works[p]);
+    }
+    for (size_t p = 0; p < packs; p++) {
+        rows_of_pack(group, p, rows);
+        find_own_spin((const real *const *)rows, half_dt, &works[p]);
+    }
+    for (size_t p = 0; p < packs; p++) {
+        rows_of_pack(group, p, rows);
+        find_change(rows, half_dt, &works[p]);
+    }
 }
 
 LANE_INLINE void turn_body(dem_motion *motion, dem_rotor *rotor, const real *row, real *pose, real *rates) {
@@ -215,13 +248,7 @@ static double move_group(const dem_state *dem, size_t first, size_t count, const
     for (size_t i = 0; i < count; i++) {
         apply_torque(&rotors[i], loads + LOAD_WIDTH * i + 4, &step, group[i]);
     }
-    for (size_t at = 0; at < count; at += LANES) {
-        real *rows[LANES];
-        for (size_t k = 0; k < LANES; k++) {
-            rows[k] = group[at + k < count ? at + k : at];
-        }
-        find_change(rows, lane_of(dem->dt / 2));
-    }
+    find_changes(group, count, lane_of(dem->dt / 2));
     for (size_t i = 0; i < count; i++) {
         turn_body(&motions[i], &rotors[i], group[i], poses + POSE_WIDTH * i, velocities + VELOCITY_WIDTH * i);
         translate(&motions[i], loads + LOAD_WIDTH * i, &step, group[i] + SPIN, poses + POSE_WIDTH * i, velocities + VELOCITY_WIDTH * i);

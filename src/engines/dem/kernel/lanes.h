@@ -96,23 +96,9 @@ LANE_INLINE lane4 lane4_gather_apart(const real *table, const uint32_t *a, const
     return (lane4){{columns[0], columns[1], columns[2]}, columns[3]};
 }
 
-LANE_INLINE double lane_sum(lane a) {
-    real values[LANES];
-    lane_store(values, a);
-    double sum = 0;
-    for (int k = 0; k < LANES; k++) {
-        sum += values[k];
-    }
-    return sum;
-}
-
 LANE_INLINE double lane_largest(lane a, double at_least) {
-    real values[LANES];
-    lane_store(values, a);
-    for (int k = 0; k < LANES; k++) {
-        at_least = values[k] > at_least ? values[k] : at_least;
-    }
-    return at_least;
+    double largest = lane_greatest(lane_max(a, lane_of(-INFINITY)));
+    return largest > at_least ? largest : at_least;
 }
 
 static inline size_t lane_packs(size_t count) {

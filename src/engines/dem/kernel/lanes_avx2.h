@@ -68,6 +68,12 @@ static inline lane lane_max(lane a, lane b) {
     return _mm256_max_ps(a, b);
 }
 
+static inline double lane_sum(lane a) {
+    __m256d four = _mm256_cvtps_pd(_mm256_castps256_ps128(a)) + _mm256_cvtps_pd(_mm256_extractf128_ps(a, 1));
+    __m128d two = _mm256_castpd256_pd128(four) + _mm256_extractf128_pd(four, 1);
+    return two[0] + two[1];
+}
+
 static inline real lane_greatest(lane a) {
     __m128 half = _mm_max_ps(_mm256_castps256_ps128(a), _mm256_extractf128_ps(a, 1));
     half = _mm_max_ps(half, _mm_movehl_ps(half, half));

@@ -61,6 +61,10 @@ static inline lane lane_max(lane a, lane b) {
     return a > b ? a : b;
 }
 
+static inline double lane_sum(lane a) {
+    return a;
+}
+
 /* Of lanes that are all numbers. */
 static inline real lane_greatest(lane a) {
     return a;
