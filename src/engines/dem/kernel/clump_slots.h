@@ -143,8 +143,7 @@ typedef struct batch_radii {
 } batch_radii;
 
 LANE_INLINE size_t keep_touching_slots(dem_batch *batch, batch_radii *radii, size_t count, const slot_pack *pack,
-                                       uint32_t first_candidate, const tested_slots *tested) {
-    lane_choice touching = tested->touching;
+                                       uint32_t first_candidate, const tested_slots *tested, lane_choice touching) {
     lane_number_chosen(batch->candidate + count, first_candidate, touching);
     lane_copy_chosen(batch->a + count, pack->a.body, touching);
     lane_copy_chosen(batch->b + count, pack->b.body, touching);
@@ -167,7 +166,16 @@ static void finish_slots(dem_pass *pass, const batch_radii *radii, size_t count)
     pass->apply_law(pass);
 }
 
+static inline lane_choice without_lowest(lane_choice choice, size_t count) {
+    for (size_t k = 0; k < count; k++) {
+        choice &= choice - 1;
+    }
+    return choice;
+}
+
+/* Every batch but the last has the same number of whole packs, which leaves no lane idle and no branch in doubt. */
 static void collide_slots(dem_pass *pass, const clump_slots *slots) {
+    enum { FULL = BATCH_ROOM - 8 };
     tested_slots tested[GROUP_SIZE];
     batch_radii radii = {0};
     size_t count = 0;
@@ -175,15 +183,18 @@ static void collide_slots(dem_pass *pass, const clump_slots *slots) {
         size_t group = end - first < GROUP_SIZE ? end - first : GROUP_SIZE;
         test_slots(pass->poses, slots->packs + first, group, tested);
         for (size_t p = 0; p < group; p++) {
-            size_t candidate = slots->first_candidate + (first + p) * LANES;
+            const slot_pack *pack = &slots->packs[first + p];
+            uint32_t candidate = (uint32_t)(slots->first_candidate + (first + p) * LANES);
+            lane_choice touching = tested[p].touching;
             if (pass->dem->soil.active) {
-                tested[p].touching |= with_history(&pass->block->neighbours, candidate);
+                touching |= with_history(&pass->block->neighbours, candidate);
             }
-            count = keep_touching_slots(&pass->batch, &radii, count, &slots->packs[first + p], (uint32_t)candidate,
-                                        &tested[p]);
-            if (count >= BATCH_SIZE) {
-                finish_slots(pass, &radii, count);
-                count = 0;
+            size_t before = count;
+            count = keep_touching_slots(&pass->batch, &radii, count, pack, candidate, &tested[p], touching);
+            if (count >= FULL) {
+                finish_slots(pass, &radii, FULL);
+                count = keep_touching_slots(&pass->batch, &radii, 0, pack, candidate, &tested[p],
+                                            without_lowest(touching, FULL - before));
             }
         }
     }

@@ -35,9 +35,9 @@ static inline double rounding_margin(const dem_state *dem) {
 }
 
 /* A thick margin wastes tests of spheres in every step, and a thin one wastes searches. Their sum is least at
- * about the geometric mean of the grains' size and their relative travel in a step. */
+ * about half the geometric mean of the grains' size and their relative travel in a step. */
 static inline double margin_for(const dem_state *dem, const clump_watch *watch) {
-    static const double share_at_rest = 0.004;
+    static const double share_at_rest = 0.002;
     const real *a = (const real *)dem->velocities[0] + VELOCITY_WIDTH * (size_t)watch->a;
     const real *b = (const real *)dem->velocities[0] + VELOCITY_WIDTH * (size_t)watch->b;
     double speed = clv_distance(row_vector(a), row_vector(b)) +
@@ -45,7 +45,7 @@ static inline double margin_for(const dem_state *dem, const clump_watch *watch) 
                    dem->rotors[watch->b].reach * clv_length(row_vector(b + 4));
     double size_a = dem->bodies[watch->a].size;
     double size = size_a < dem->bodies[watch->b].size ? size_a : dem->bodies[watch->b].size;
-    double margin = share_at_rest * size + sqrt(size * speed * dem->dt);
+    double margin = share_at_rest * size + sqrt(size * speed * dem->dt) / 2;
     return (margin < size ? margin : size) + rounding_margin(dem);
 }
 

@@ -298,18 +298,29 @@ LANE_INLINE void add_loads(const dem_pass *pass, const uint32_t *bodies, lane3 f
     lane_add_to_rows(rows, columns);
 }
 
+/* The force is on a, and b gets its opposite. */
+LANE_INLINE void add_pair_loads(real *loads, const uint32_t *a, const uint32_t *b, lane3 force, lane3 on_a, lane3 on_b) {
+    const lane zero = lane_of(0);
+    const lane columns[] = {force.x, force.y, force.z, zero, on_a.x, on_a.y, on_a.z, zero, on_b.x, on_b.y, on_b.z, zero};
+    lane_add_to_pairs(loads, a, b, columns);
+}
+
 static void load_bodies(dem_pass *pass, const batch_stages *work) {
     const dem_batch *batch = &pass->batch;
     for (size_t p = 0; p < work->pack_count; p++) {
         const contact_pack *pack = &work->packs[p];
-        lane3 moment_a = lane3_cross(batch_load(&batch->arm_a, p * LANES), pack->force);
         lane3 couple = work->has_torques ? pack->torque : lane3_of((clv_vec3){0});
-        add_loads(pass, batch->a + p * LANES, pack->force, lane3_add(moment_a, couple));
-        if (!pass->wall) {
-            lane3 reaction = lane3_scale(pack->force, lane_of(-1));
-            lane3 moment_b = lane3_cross(batch_load(&batch->arm_b, p * LANES), reaction);
-            add_loads(pass, batch->b + p * LANES, reaction, lane3_sub(moment_b, couple));
+        lane3 on_a = lane3_add(lane3_cross(batch_load(&batch->arm_a, p * LANES), pack->force), couple);
+        if (pass->wall) {
+            add_loads(pass, batch->a + p * LANES, pack->force, on_a);
+            continue;
         }
+        uint32_t a[LANES];
+        uint32_t b[LANES];
+        lane_find_own_rows(a, batch->a + p * LANES, pass->block->first, pass->block->count, LOAD_WIDTH);
+        lane_find_own_rows(b, batch->b + p * LANES, pass->block->first, pass->block->count, LOAD_WIDTH);
+        lane3 on_b = lane3_sub(lane3_cross(pack->force, batch_load(&batch->arm_b, p * LANES)), couple);
+        add_pair_loads(pass->loads, a, b, pack->force, on_a, on_b);
     }
 }
 

@@ -154,6 +154,25 @@ static inline void lane_read_rows_apart(const real *const *a, const real *const 
     transpose_halves(paired, columns);
 }
 
+static inline void lane_read_pairs(const real *const *a, const real *const *b, lane *columns) {
+    const lane signs = {-1, -1, -1, 1, 1, 1, 1, 1};
+    lane fronts[4];
+    lane backs[4];
+    lane own[4];
+    for (int k = 0; k < 4; k++) {
+        lane low = lane_load(b[k]);
+        lane high = lane_load(b[k + 4]);
+        own[k] = _mm256_permute2f128_ps(low, high, 0x31);
+        low = lane_fma(low, signs, lane_load(a[k]));
+        high = lane_fma(high, signs, lane_load(a[k + 4]));
+        fronts[k] = _mm256_permute2f128_ps(low, high, 0x20);
+        backs[k] = _mm256_permute2f128_ps(low, high, 0x31);
+    }
+    transpose_halves(fronts, columns);
+    transpose_halves(backs, columns + 4);
+    transpose_halves(own, columns + 8);
+}
+
 static inline void lane_write_rows(real *const *rows, int offset, const lane *columns) {
     lane paired[4];
     transpose_halves(columns, paired);

@@ -130,6 +130,15 @@ static inline void lane_read_rows_apart(const real *const *a, const real *const 
     columns[3] = a[0][3] + b[0][3];
 }
 
+/* Of two rows of eight: the same, then the sum of their back halves, and then b's back half. */
+static inline void lane_read_pairs(const real *const *a, const real *const *b, lane *columns) {
+    lane_read_rows_apart(a, b, columns);
+    for (int k = 4; k < 8; k++) {
+        columns[k] = a[0][k] + b[0][k];
+        columns[4 + k] = b[0][k];
+    }
+}
+
 static inline void lane_write_rows(real *const *rows, int offset, const lane *columns) {
     for (int k = 0; k < 4; k++) {
         rows[0][offset + k] = columns[k];

@@ -12,12 +12,15 @@ enum { RESIDENT_BATCH = 48 / LANES, RESIDENT_AHEAD = 2 * RESIDENT_BATCH };
 
 /* A pack on its way through the stages. */
 typedef struct resident_work {
+    uint32_t a[LANES], b[LANES]; /* offsets of the poses */
+    uint32_t load_a[LANES], load_b[LANES];
     lane3 normal;
     lane overlap, reach;
     lane arm_a, arm_b; /* their lengths */
     lane radius, mass; /* both reduced */
     lane3 velocity;    /* of a's contact point against b's */
-    lane3 spin;        /* of a against b */
+    lane parting; /* its part along the normal */
+    lane4 spins, spin_b; /* the sum, and b's, each with the inverse radius */
     lane twist, counted;
     lane friction, rolling_friction;
     normal_response response;
@@ -40,48 +43,73 @@ LANE_INLINE const void *ahead_of(const resident_batch *batch, const void *part) 
     return (const void *)((uintptr_t)part + RESIDENT_AHEAD * batch->packs.pack_size); // NOLINT(performance-*)
 }
 
-LANE_INLINE void find_overlaps(const dem_pass *pass, resident_batch *batch) {
+LANE_INLINE void find_rows(const dem_pass *pass, resident_batch *batch) {
+    uint32_t first = pass->block->first;
+    uint32_t count = pass->block->count;
+    for (size_t p = 0; p < batch->pack_count; p++) {
+        const resident_pack *pack = pack_at(&batch->packs, p);
+        resident_work *work = &batch->works[p];
+        lane_find_rows(work->a, pack->a, SPHERE_POSE_WIDTH);
+        lane_find_rows(work->b, pack->b, SPHERE_POSE_WIDTH);
+        lane_find_own_rows(work->load_a, pack->a, first, count, LOAD_WIDTH);
+        lane_find_own_rows(work->load_b, pack->b, first, count, LOAD_WIDTH);
+        work->counted = lane_within(pack->a, first, count);
+    }
+}
+
+LANE_INLINE void gather_shifts(const dem_pass *pass, resident_batch *batch) {
+    const real *poses = pass->poses;
     for (size_t p = 0; p < batch->pack_count; p++) {
         const resident_pack *pack = pack_at(&batch->packs, p);
         resident_work *work = &batch->works[p];
         fetch_lines(ahead_of(batch, pack), sizeof *pack);
-        uint32_t a[LANES];
-        uint32_t b[LANES];
-        lane_find_rows(a, pack->a, SPHERE_POSE_WIDTH);
-        lane_find_rows(b, pack->b, SPHERE_POSE_WIDTH);
-        lane4 shift = lane4_gather_apart(pass->poses, a, b);
-        lane3 apart = lane3_add(pack->apart, shift.vector);
-        lane gap = pack->gap + lane3_dot(lane3_add(pack->apart, apart), shift.vector);
-        lane distance = lane_sqrt(lane3_dot(apart, apart));
-        work->normal = lane3_scale(apart, lane_of(1) / (distance + LANE_TINY));
-        work->overlap = lane_max(-gap, lane_of(0)) / (distance + shift.scalar);
+        lane4 shift = lane4_gather_apart(poses, work->a, work->b);
+        work->normal = lane3_add(pack->apart, shift.vector);
+        work->overlap = -pack->gap - lane3_dot(lane3_add(pack->apart, work->normal), shift.vector);
         work->reach = shift.scalar;
     }
 }
 
+/* Also turns the offset into the normal and -g into the overlap, which can wait for their roots meanwhile. */
+LANE_INLINE void gather_velocities(const dem_pass *pass, resident_batch *batch) {
+    const real *table = pass->dem->velocities[0];
+    for (size_t p = 0; p < batch->pack_count; p++) {
+        resident_work *work = &batch->works[p];
+        lane distance = lane_sqrt(lane3_dot(work->normal, work->normal));
+        const real *a[LANES];
+        const real *b[LANES];
+        for (size_t k = 0; k < LANES; k++) {
+            a[k] = table + VELOCITY_WIDTH / SPHERE_POSE_WIDTH * (size_t)work->a[k];
+            b[k] = table + VELOCITY_WIDTH / SPHERE_POSE_WIDTH * (size_t)work->b[k];
+        }
+        lane columns[12];
+        lane_read_pairs(a, b, columns);
+        work->velocity = (lane3){columns[0], columns[1], columns[2]};
+        work->mass = lane_of(1) / columns[3];
+        work->spins = (lane4){{columns[4], columns[5], columns[6]}, columns[7]};
+        work->spin_b = (lane4){{columns[8], columns[9], columns[10]}, columns[11]};
+        work->radius = lane_of(1) / columns[7];
+        work->normal = lane3_scale(work->normal, lane_of(1) / (distance + LANE_TINY));
+        work->overlap = lane_max(work->overlap, lane_of(0)) / (distance + work->reach);
+    }
+}
+
 /* The contact point is the middle of the overlap. */
-LANE_INLINE void find_velocities(const dem_pass *pass, resident_batch *batch, bool rolling) {
-    const real *rows = pass->dem->velocities[0];
+LANE_INLINE void find_velocities(const dem_pass *pass, resident_batch *batch) {
     lane half_dt = lane_of(pass->dem->dt / 2);
     for (size_t p = 0; p < batch->pack_count; p++) {
-        const resident_pack *pack = pack_at(&batch->packs, p);
         resident_work *work = &batch->works[p];
-        const lane_rates a = gather_rates(rows, pack->a);
-        const lane_rates b = gather_rates(rows, pack->b);
-        lane3 move = lane3_sub(a.move.vector, b.move.vector);
         lane half = lane_of(0.5) * work->overlap;
-        work->mass = lane_of(1) / (a.move.scalar + b.move.scalar);
-        work->radius = lane_of(1) / (a.spin.scalar + b.spin.scalar);
         lane product = work->radius * work->reach; /* of the two radii */
-        work->arm_a = lane_fma(product, b.spin.scalar, -half);
-        work->arm_b = lane_fma(product, a.spin.scalar, -half);
-        lane3 rims = lane3_add_scaled(lane3_scale(a.spin.vector, work->arm_a), b.spin.vector, work->arm_b);
-        work->velocity = lane3_add(move, lane3_cross(work->normal, rims));
-        work->twist = half_dt * lane3_dot(lane3_add(a.spin.vector, b.spin.vector), work->normal);
-        if (rolling) {
-            work->spin = lane3_sub(a.spin.vector, b.spin.vector);
-        }
-        batch->overlap_max = lane_max(batch->overlap_max, half * lane_max(a.spin.scalar, b.spin.scalar));
+        lane curvature_a = work->spins.scalar - work->spin_b.scalar;
+        work->arm_a = lane_fma(product, work->spin_b.scalar, -half);
+        work->arm_b = lane_fma(product, curvature_a, -half);
+        lane3 rims = lane3_add_scaled(lane3_scale(work->spins.vector, work->arm_a), work->spin_b.vector,
+                                      work->arm_b - work->arm_a);
+        work->velocity = lane3_add(work->velocity, lane3_cross(work->normal, rims));
+        work->parting = lane3_dot(work->velocity, work->normal);
+        work->twist = half_dt * lane3_dot(work->spins.vector, work->normal);
+        batch->overlap_max = lane_max(batch->overlap_max, half * lane_max(curvature_a, work->spin_b.scalar));
     }
 }
 
@@ -99,7 +127,7 @@ LANE_INLINE void press_residents(const dem_pass *pass, resident_batch *batch, no
         }
         const normal_contact contact = {
             .overlap = work->overlap,
-            .approach_speed = lane_min(-lane3_dot(work->velocity, work->normal), work->overlap * per_step),
+            .approach_speed = lane_min(-work->parting, work->overlap * per_step),
             .radius = work->radius,
             .mass = work->mass,
             .radius_sum = work->reach,
@@ -107,7 +135,6 @@ LANE_INLINE void press_residents(const dem_pass *pass, resident_batch *batch, no
         work->response = law(pass->dem->world->dem.constants, &batch->coefficients, &contact);
         work->friction = batch->coefficients.friction;
         work->rolling_friction = batch->coefficients.rolling_friction;
-        work->counted = lane_within(pack->a, pass->block->first, pass->block->count);
         batch->contacts += lane_where(lane_less(lane_of(0), work->response.force), work->counted);
         batch->normal_j = lane_fma(work->response.energy, work->counted, batch->normal_j);
     }
@@ -132,7 +159,7 @@ LANE_INLINE void try_residents(const dem_pass *pass, resident_batch *batch) {
         resident_work *work = &batch->works[p];
         fetch_some(&batch->queue);
         lane3 normal = work->normal;
-        lane3 slip = lane3_add_scaled(work->velocity, normal, -lane3_dot(work->velocity, normal));
+        lane3 slip = lane3_add_scaled(work->velocity, normal, -work->parting);
         lane3 stretch = follow_pair(pack_at(&batch->packs, p)->sliders[SLIDING].stretch, normal, work->twist);
         work->trial = try_sticking(&work->response, stretch, slip, dt);
     }
@@ -167,7 +194,8 @@ LANE_INLINE void roll_residents(const dem_pass *pass, resident_batch *batch) {
         resident_work *work = &batch->works[p];
         slider_history *history = &pack_at(&batch->packs, p)->sliders[ROLLING];
         fetch_lines(ahead_of(batch, history), sizeof *history);
-        lane3 rolling = lane3_scale(lane3_cross(work->spin, work->normal), work->radius);
+        lane3 spin = lane3_add_scaled(work->spins.vector, work->spin_b.vector, lane_of(-2));
+        lane3 rolling = lane3_scale(lane3_cross(spin, work->normal), work->radius);
         lane3 stretch = follow_pair(history->stretch, work->normal, work->twist);
         const slider_trial trial = try_sticking(&work->response, stretch, rolling, dt);
         slider_response resistance =
@@ -179,10 +207,7 @@ LANE_INLINE void roll_residents(const dem_pass *pass, resident_batch *batch) {
 
 LANE_INLINE void load_spheres(const dem_pass *pass, const resident_batch *batch, bool rolling) {
     real *loads = pass->loads;
-    uint32_t first = pass->block->first;
-    uint32_t count = pass->block->count;
     for (size_t p = 0; p < batch->pack_count; p++) {
-        const resident_pack *pack = pack_at(&batch->packs, p);
         const resident_work *work = &batch->works[p];
         lane3 turning = lane3_cross(work->force, work->normal);
         lane3 on_a = lane3_scale(turning, work->arm_a);
@@ -191,15 +216,7 @@ LANE_INLINE void load_spheres(const dem_pass *pass, const resident_batch *batch,
             on_a = lane3_add(on_a, work->couple);
             on_b = lane3_sub(on_b, work->couple);
         }
-        uint32_t a[LANES];
-        uint32_t b[LANES];
-        lane_find_own_rows(a, pack->a, first, count, LOAD_WIDTH);
-        lane_find_own_rows(b, pack->b, first, count, LOAD_WIDTH);
-        const lane3 force = work->force;
-        const lane zero = lane_of(0);
-        const lane columns[] = {force.x, force.y, force.z, zero,   on_a.x, on_a.y,
-                                on_a.z,  zero,    on_b.x,  on_b.y, on_b.z, zero};
-        lane_add_to_pairs(loads, a, b, columns);
+        add_pair_loads(loads, work->load_a, work->load_b, work->force, on_a, on_b);
     }
 }
 
@@ -234,8 +251,10 @@ static void record_residents(dem_pass *pass, const resident_batch *batch) {
 
 LANE_INLINE void resolve_batch(dem_pass *pass, resident_batch *batch) {
     bool rolling = pass->dem->material_pairs.rolling;
-    find_overlaps(pass, batch);
-    find_velocities(pass, batch, rolling);
+    find_rows(pass, batch);
+    gather_shifts(pass, batch);
+    gather_velocities(pass, batch);
+    find_velocities(pass, batch);
     press_by_law(pass, batch);
     try_residents(pass, batch);
     slide_residents(batch);
