@@ -67,8 +67,7 @@ LANE_INLINE lane_choice with_history(const dem_neighbour_list *neighbours, size_
     return lane_choose(lane_less(lane_of(0), known));
 }
 
-LANE_INLINE void test_packs(const ball_pack *packs, size_t count, const real *shifts,
-                                tested_pack *tested) {
+LANE_INLINE void test_packs(const ball_pack *packs, size_t count, const real *shifts, tested_pack *tested) {
     for (size_t p = 0; p < count; p++) {
         const ball_pack *pack = &packs[p];
 
@@ -177,6 +176,79 @@ LANE_INLINE void collide_plane(dem_pass *pass, const ball_lists *lists, const wa
         batch->count = count;
         finish_plane(pass, tables);
     }
+}
+
+/* LANES balls beside a tube. */
+typedef struct tube_pack {
+    lane3 centre; /* from its origin */
+    lane3 normal;
+    lane overlap;
+    bool plain; /* all are, and were at the rebuild, well away from its rims, its axis and its far side */
+} tube_pack;
+
+/* As between two balls, the change in the distance from the axis comes from the shift alone. */
+LANE_INLINE tube_pack test_tube(const dem_wall *wall, const ball_pack *pack, lane4 ball) {
+    lane3 axis = lane3_of(wall->form.axis);
+    lane3 at_rebuild = {lane_load(pack->x), lane_load(pack->y), lane_load(pack->z)};
+    lane3 shift = lane3_sub(ball.vector, lane3_of(wall->shift));
+    lane along = lane3_dot(at_rebuild, axis);
+    lane slide = lane3_dot(shift, axis);
+    lane3 before = lane3_add_scaled(at_rebuild, axis, -along);
+    lane3 step = lane3_add_scaled(shift, axis, -slide);
+    lane3 now = lane3_add(before, step);
+    lane was_out = lane_sqrt(lane3_dot(before, before));
+    lane is_out = lane_sqrt(lane3_dot(now, now));
+    lane side = lane_where(lane_less(lane_of(wall->form.radius), was_out), lane_of(2)) - lane_of(1);
+    lane gap = lane_load(pack->gap);
+    lane overlap = -gap - side * lane3_dot(lane3_add(before, now), step) / (was_out + is_out + LANE_TINY);
+
+    lane low = lane_min(along, along + slide) - lane_of(1e-5 * wall->form.length);
+    lane high = lane_of((1 - 1e-5) * wall->form.length) - lane_max(along, along + slide);
+    lane shallow = lane_of(0.5) * ball.scalar - lane_max(overlap, -gap);
+    lane off_axis = lane_min(was_out, is_out) - lane_of(0.01 * (wall->form.radius + wall->form.length));
+    lane_choice plain =
+        lane_choose(lane_less(lane_of(0), lane_min(lane_min(low, high), lane_min(shallow, off_axis))));
+    return (tube_pack){lane3_add(at_rebuild, shift), lane3_scale(now, side / (is_out + LANE_TINY)), overlap,
+                       plain == (1U << LANES) - 1};
+}
+
+LANE_INLINE void keep_on_tube(dem_batch *batch, const site_tables *tables, const ball_pack *pack,
+                              size_t candidate, const tube_pack *tested) {
+    lane_choice touching = lane_choose(lane_less(lane_of(0), tested->overlap));
+    lane4 ball = gather_arms(tables, pack->site_a);
+    lane depth = lane_of(0.5) * tested->overlap - ball.scalar;
+    size_t at = batch->count;
+    lane_number_chosen(batch->candidate + at, (uint32_t)candidate, touching);
+    lane_copy_chosen(batch->a + at, pack->site_a, touching);
+    batch_store_chosen(&batch->normal, at, tested->normal, touching);
+    batch_store_chosen(&batch->arm_a, at, lane3_add_scaled(ball.vector, tested->normal, depth), touching);
+    batch_store_chosen(&batch->arm_b, at, lane3_add_scaled(tested->centre, tested->normal, depth), touching);
+    lane_store_chosen(batch->overlap + at, tested->overlap, touching);
+    lane_store_chosen(batch->radius + at, ball.scalar, touching);
+    batch->count += (size_t)__builtin_popcount(touching);
+    name_bodies(tables, batch->a + at, batch->count - at);
+}
+
+static void collide_curved_wall(dem_pass *pass, const ball_lists *lists, const wall_span *span,
+                                const site_tables *tables) {
+    const dem_wall wall = *pass->wall;
+    if (wall.turning) {
+        collide_one_by_one(pass, lists, span, tables, span->first, span->end);
+    }
+    for (size_t first = span->first; !wall.turning && first < span->end; first += LANES) {
+        const ball_pack *pack = &lists->packs[first / LANES];
+        const tube_pack tested = test_tube(&wall, pack, lane4_gather(tables->shifts, 4, pack->site_a));
+        if (tested.plain) {
+            keep_on_tube(&pass->batch, tables, pack, first, &tested);
+        } else {
+            collide_one_by_one(pass, lists, span, tables, first,
+                               first + LANES < span->end ? first + LANES : span->end);
+        }
+        if (pass->batch.count >= BATCH_SIZE) {
+            pass->apply_law(pass);
+        }
+    }
+    pass->apply_law(pass);
 }
 
 LANE_INLINE void collide_walls(dem_pass *pass, const site_tables *tables) {

@@ -1,5 +1,5 @@
-/* Balls on the walls that are taken one candidate pair at a time: tubes, planes that turn, and meshes. A wall
- * counts as flat where it is touched. */
+/* Balls on the walls that are taken one candidate pair at a time: the rims of tubes, walls that turn, and
+ * meshes. A wall counts as flat where it is touched. */
 #pragma once
 
 #include "engines/dem/kernel/ball_neighbours.h"
@@ -68,10 +68,10 @@ static void guard_tube(dem_pass *pass, const placed_ball *ball, size_t candidate
     }
 }
 
-static void collide_curved_wall(dem_pass *pass, const ball_lists *lists, const wall_span *span,
-                                const site_tables *tables) {
+static void collide_one_by_one(dem_pass *pass, const ball_lists *lists, const wall_span *span,
+                               const site_tables *tables, size_t first, size_t end) {
     const dem_wall wall = *pass->wall;
-    for (size_t candidate = span->first; candidate < span->end; candidate++) {
+    for (size_t candidate = first; candidate < end; candidate++) {
         const placed_ball ball = place_ball(lists, span, tables, candidate);
         dem_clearance clearance = dem_wall_clearance(&wall, ball.centre);
         double overlap = ball.radius - clearance.distance;
@@ -84,7 +84,6 @@ static void collide_curved_wall(dem_pass *pass, const ball_lists *lists, const w
             guard_tube(pass, &ball, candidate, clearance.distance);
         }
     }
-    pass->apply_law(pass);
 }
 
 /* A step hands each predecessor's history slot on. A sample, which must change nothing, reads through the

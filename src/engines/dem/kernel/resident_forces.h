@@ -16,13 +16,13 @@ typedef struct resident_work {
     uint32_t load_a[LANES], load_b[LANES];
     lane3 normal;
     lane overlap, reach;
-    lane arm_a, arm_b; /* their lengths */
-    lane radius, mass; /* both reduced */
-    lane3 velocity;    /* of a's contact point against b's */
-    lane parting; /* its part along the normal */
+    lane arm_a, arm_b;   /* their lengths */
+    lane radius, mass;   /* both reduced */
+    lane3 velocity;      /* of a's contact point against b's */
+    lane parting;        /* its part along the normal */
     lane4 spins, spin_b; /* the sum, and b's, each with the inverse radius */
     lane twist, counted;
-    lane friction, rolling_friction;
+    lane limit, rolling_limit;
     normal_response response;
     slider_trial trial;
     lane3 force, couple; /* on a */
@@ -116,13 +116,14 @@ LANE_INLINE void find_velocities(const dem_pass *pass, resident_batch *batch) {
 typedef normal_response normal_law(const double *constants, const lane_coefficients *pair,
                                    const normal_contact *contact);
 
-LANE_INLINE void press_residents(const dem_pass *pass, resident_batch *batch, normal_law *law) {
+/* A plain run has one material and no rolling resistance. */
+LANE_INLINE void press_residents(const dem_pass *pass, resident_batch *batch, normal_law *law, bool plain) {
     lane per_step = lane_of(1 / pass->dem->dt);
     for (size_t p = 0; p < batch->pack_count; p++) {
         const resident_pack *pack = pack_at(&batch->packs, p);
         resident_work *work = &batch->works[p];
         fetch_lines(ahead_of(batch, pack->sliders), sizeof *pack->sliders);
-        if (pass->dem->mixed_materials) {
+        if (!plain && pass->dem->mixed_materials) {
             batch->coefficients = gather_coefficients(pass, pack->a, pack->b);
         }
         const normal_contact contact = {
@@ -133,8 +134,10 @@ LANE_INLINE void press_residents(const dem_pass *pass, resident_batch *batch, no
             .radius_sum = work->reach,
         };
         work->response = law(pass->dem->world->dem.constants, &batch->coefficients, &contact);
-        work->friction = batch->coefficients.friction;
-        work->rolling_friction = batch->coefficients.rolling_friction;
+        work->limit = batch->coefficients.friction * work->response.force;
+        if (!plain) {
+            work->rolling_limit = batch->coefficients.rolling_friction * work->response.force;
+        }
         batch->contacts += lane_where(lane_less(lane_of(0), work->response.force), work->counted);
         batch->normal_j = lane_fma(work->response.energy, work->counted, batch->normal_j);
     }
@@ -142,10 +145,10 @@ LANE_INLINE void press_residents(const dem_pass *pass, resident_batch *batch, no
 
 #define PRESS_CASE(number, name)                                                                             \
     case number:                                                                                             \
-        press_residents(pass, batch, normal_##name);                                                         \
+        press_residents(pass, batch, normal_##name, plain);                                                  \
         break;
 
-LANE_INLINE void press_by_law(const dem_pass *pass, resident_batch *batch) {
+LANE_INLINE void press_by_law(const dem_pass *pass, resident_batch *batch, bool plain) {
     switch (pass->dem->world->dem.law) {
         DEM_CONTACT_LAWS(PRESS_CASE)
     case CLV_LAW_COUNT:
@@ -179,7 +182,7 @@ LANE_INLINE void slide_residents(resident_batch *batch) {
         resident_work *work = &batch->works[p];
         fetch_some(&batch->queue);
         const normal_response *response = &work->response;
-        slider_response friction = slip_beyond(response, &work->trial, work->friction * response->force);
+        slider_response friction = slip_beyond(response, &work->trial, work->limit);
         work->force = lane3_add_scaled(friction.force, work->normal, response->force);
         work->stick_share = friction.stick_share;
         lane3 resisting = lane3_add_scaled(friction.force, work->normal, response->force - response->elastic);
@@ -198,8 +201,7 @@ LANE_INLINE void roll_residents(const dem_pass *pass, resident_batch *batch) {
         lane3 rolling = lane3_scale(lane3_cross(spin, work->normal), work->radius);
         lane3 stretch = follow_pair(history->stretch, work->normal, work->twist);
         const slider_trial trial = try_sticking(&work->response, stretch, rolling, dt);
-        slider_response resistance =
-            slip_beyond(&work->response, &trial, work->rolling_friction * work->response.force);
+        slider_response resistance = slip_beyond(&work->response, &trial, work->rolling_limit);
         work->couple = lane3_scale(lane3_cross(work->normal, resistance.force), work->radius);
         renew_slider(batch, work->counted, history, &resistance, resistance.force, rolling);
     }
@@ -249,13 +251,13 @@ static void record_residents(dem_pass *pass, const resident_batch *batch) {
     }
 }
 
-LANE_INLINE void resolve_batch(dem_pass *pass, resident_batch *batch) {
-    bool rolling = pass->dem->material_pairs.rolling;
+LANE_INLINE void resolve_batch(dem_pass *pass, resident_batch *batch, bool plain) {
+    bool rolling = !plain && pass->dem->material_pairs.rolling;
     find_rows(pass, batch);
     gather_shifts(pass, batch);
     gather_velocities(pass, batch);
     find_velocities(pass, batch);
-    press_by_law(pass, batch);
+    press_by_law(pass, batch, plain);
     try_residents(pass, batch);
     slide_residents(batch);
     if (rolling) {
@@ -280,7 +282,11 @@ static void resolve_residents(dem_pass *pass, const resident_contacts *residents
     for (size_t first = 0, end = lane_packs(residents->count); first < end; first += RESIDENT_BATCH) {
         batch.packs.packs = (unsigned char *)pack_at(residents, first);
         batch.pack_count = end - first < RESIDENT_BATCH ? end - first : RESIDENT_BATCH;
-        resolve_batch(pass, &batch);
+        if (pass->dem->mixed_materials || pass->dem->material_pairs.rolling) {
+            resolve_batch(pass, &batch, false);
+        } else {
+            resolve_batch(pass, &batch, true);
+        }
     }
     dem_tally *tally = &pass->tally;
     tally->contacts += lane_sum(batch.contacts);
