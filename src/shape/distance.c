@@ -1,33 +1,35 @@
-/* A tree of boxes over the triangles, halved at the median of its longest side, finds the nearest point.
- * The sign comes from counting the surface's crossings of a ray. Unlike the normal at the nearest point, that
- * stays right where decimation has turned a triangle over. */
+/* A tree of boxes over the triangles finds the nearest point. Each node halves its triangles twice, at the
+ * median of the longest side, and a point is measured against its four boxes together on SIMD lanes. The sign
+ * comes from counting the surface's crossings of a ray. Unlike the normal at the nearest point, that stays
+ * right where decimation has turned a triangle over. */
 #include "shape/distance.h"
 
+#include "base/extent.h"
 #include "base/memory.h"
 
-enum { LEAF_SIZE = 4 };
+/* The children of a node, and the most triangles in a leaf. */
+enum { WIDTH = 4 };
 
 /* Nearer than this share of the mesh's size, the direction from the surface to a point is rounding. */
 #define ON_SURFACE 1e-9
 
+/* A child that is not there has an empty box. */
 typedef struct node {
-    clv_vec3 low, high;
-    uint32_t first; /* the first of two children, or of a leaf's places in `order` */
-    uint32_t count; /* of a leaf's triangles; 0 for a branch */
+    double low[3][WIDTH], high[3][WIDTH];
+    uint32_t first[WIDTH]; /* a node, or the first of a leaf's places in `order` */
+    uint32_t count[WIDTH]; /* of a leaf's triangles; 0 for a node */
 } node;
 
-/* It holds a triangle, and is much cheaper to measure from. */
-typedef struct disc {
-    clv_vec3 centre, normal;
-    double radius;
-} disc;
+/* A disc holds a triangle, and is much cheaper to measure from. */
+enum { CENTRE_X, CENTRE_Y, CENTRE_Z, NORMAL_X, NORMAL_Y, NORMAL_Z, RADIUS, DISC_PARTS };
 
 struct clv_distance_tree {
     clv_mesh mesh;
+    double diagonal;
     node *nodes;
     uint32_t node_count;
     uint32_t *order;
-    disc *discs; /* in that order */
+    double *discs; /* a row for each part, in that order */
 };
 
 typedef struct foot {
@@ -36,12 +38,11 @@ typedef struct foot {
     uint32_t triangle;
 } foot;
 
-static void enclose(node *box, clv_vec3 p) {
-    box->low = clv_lesser(box->low, p);
-    box->high = clv_greater(box->high, p);
+static size_t disc_row_length(const clv_distance_tree *tree) {
+    return tree->mesh.triangle_count + WIDTH;
 }
 
-static clv_vec3 longest_side(const node *box) {
+static clv_vec3 longest_side(const clv_extent *box) {
     clv_vec3 side = clv_sub(box->high, box->low);
     if (side.x >= side.y && side.x >= side.z) {
         return (clv_vec3){1, 0, 0};
@@ -73,32 +74,55 @@ static void split_at_median(uint32_t *order, long count, const double *keys) {
     }
 }
 
-static void build_node(clv_distance_tree *tree, node *box, uint32_t first, uint32_t count, double *keys) {
-    const clv_mesh *mesh = &tree->mesh;
-    uint32_t *order = tree->order + first;
-    *box = (node){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}, first, count};
-    for (uint32_t i = 0; i < count; i++) {
+static clv_extent box_of(const clv_distance_tree *tree, uint32_t first, uint32_t count) {
+    clv_extent box = CLV_NO_EXTENT;
+    for (uint32_t i = first; i < first + count; i++) {
         for (int corner = 0; corner < 3; corner++) {
-            enclose(box, clv_mesh_corner(mesh, order[i], corner));
+            box = clv_extent_with(box, clv_mesh_corner(&tree->mesh, tree->order[i], corner));
         }
     }
-    if (count <= LEAF_SIZE) {
-        return;
+    return box;
+}
+
+/* Gives the count of the first half. What fits in a leaf stays whole. */
+static uint32_t halve(clv_distance_tree *tree, uint32_t first, uint32_t count, double *keys) {
+    if (count <= WIDTH) {
+        return count;
     }
-    clv_vec3 axis = longest_side(box);
+    const clv_extent box = box_of(tree, first, count);
+    const clv_vec3 axis = longest_side(&box);
+    uint32_t *order = tree->order + first;
     for (uint32_t i = 0; i < count; i++) {
-        keys[order[i]] = clv_dot(clv_triangle_centre(mesh, order[i]), axis);
+        keys[order[i]] = clv_dot(clv_triangle_centre(&tree->mesh, order[i]), axis);
     }
     split_at_median(order, count, keys);
-    box->first = tree->node_count;
-    box->count = 0;
-    tree->node_count += 2;
-    build_node(tree, &tree->nodes[box->first], first, count / 2, keys);
-    build_node(tree, &tree->nodes[box->first + 1], first + count / 2, count - count / 2, keys);
+    return count / 2;
+}
+
+static uint32_t build_node(clv_distance_tree *tree, uint32_t first, uint32_t count, double *keys) {
+    const uint32_t index = tree->node_count++, half = halve(tree, first, count, keys);
+    const uint32_t starts[WIDTH + 1] = {first, first + halve(tree, first, half, keys), first + half,
+                                        first + half + halve(tree, first + half, count - half, keys),
+                                        first + count};
+    node *made = &tree->nodes[index];
+    for (int i = 0; i < WIDTH; i++) {
+        const uint32_t own = starts[i + 1] - starts[i];
+        const clv_extent box = box_of(tree, starts[i], own);
+        const double low[] = {box.low.x, box.low.y, box.low.z}, high[] = {box.high.x, box.high.y, box.high.z};
+        for (int axis = 0; axis < 3; axis++) {
+            made->low[axis][i] = low[axis];
+            made->high[axis][i] = high[axis];
+        }
+        made->count[i] = own <= WIDTH ? own : 0;
+        made->first[i] = own <= WIDTH ? starts[i] : build_node(tree, starts[i], own, keys);
+    }
+    return index;
 }
 
 /* A sliver's normal is rounding, so it gets none, and its disc is a ball. */
-static disc disc_of(const clv_mesh *mesh, uint32_t triangle) {
+static void add_disc(clv_distance_tree *tree, size_t place) {
+    const clv_mesh *mesh = &tree->mesh;
+    const uint32_t triangle = tree->order[place];
     const clv_vec3 centre = clv_triangle_centre(mesh, triangle),
                    area = clv_triangle_area_vector(mesh, triangle);
     double squared = 0;
@@ -106,25 +130,31 @@ static disc disc_of(const clv_mesh *mesh, uint32_t triangle) {
         clv_vec3 arm = clv_sub(clv_mesh_corner(mesh, triangle, corner), centre);
         squared = clv_larger(clv_dot(arm, arm), squared);
     }
-    const bool is_sliver = !(clv_length(area) > 1e-4 * squared);
-    return (disc){centre, is_sliver ? (clv_vec3){0} : clv_normalise(area), sqrt(squared)};
+    const clv_vec3 normal = clv_length(area) > 1e-4 * squared ? clv_normalise(area) : (clv_vec3){0};
+    const double parts[DISC_PARTS] = {centre.x, centre.y, centre.z,     normal.x,
+                                      normal.y, normal.z, sqrt(squared)};
+    for (size_t i = 0; i < DISC_PARTS; i++) {
+        tree->discs[i * disc_row_length(tree) + place] = parts[i];
+    }
 }
 
 static bool build_tree(clv_distance_tree *tree, clv_error *error) {
-    size_t count = tree->mesh.triangle_count;
+    const uint32_t count = (uint32_t)tree->mesh.triangle_count;
     double *keys = clv_allocate(count, sizeof *keys, error);
-    tree->nodes = clv_allocate(count, sizeof *tree->nodes, error); /* a leaf has two triangles or more */
+    tree->nodes =
+        clv_allocate(count / 2 + 1, sizeof *tree->nodes, error); /* a leaf has two triangles or more */
     tree->order = clv_allocate(count, sizeof *tree->order, error);
-    tree->discs = clv_allocate(count, sizeof *tree->discs, error);
+    tree->discs = clv_allocate(DISC_PARTS * disc_row_length(tree), sizeof *tree->discs, error);
     bool ok = keys && tree->nodes && tree->order && tree->discs;
     if (ok) {
         for (uint32_t i = 0; i < count; i++) {
             tree->order[i] = i;
         }
-        tree->node_count = 1;
-        build_node(tree, tree->nodes, 0, (uint32_t)count, keys);
+        const clv_extent box = box_of(tree, 0, count);
+        tree->diagonal = clv_distance(box.low, box.high);
+        build_node(tree, 0, count, keys);
         for (size_t i = 0; i < count; i++) {
-            tree->discs[i] = disc_of(&tree->mesh, tree->order[i]);
+            add_disc(tree, i);
         }
     }
     free(keys);
@@ -158,10 +188,43 @@ void clv_distance_tree_free(clv_distance_tree *tree) {
     }
 }
 
-static double box_distance_squared(const node *box, clv_vec3 p) {
-    clv_vec3 inside = clv_lesser(clv_greater(p, box->low), box->high);
-    clv_vec3 gap = clv_sub(p, inside);
-    return clv_dot(gap, gap);
+/* The squares of the distances. */
+static inline void measure_boxes(const node *boxes, clv_vec3 point, double *restrict gaps) {
+#pragma GCC unroll 1
+    for (int i = 0; i < WIDTH; i++) {
+        double x = point.x - clv_smaller(clv_larger(point.x, boxes->low[0][i]), boxes->high[0][i]);
+        double y = point.y - clv_smaller(clv_larger(point.y, boxes->low[1][i]), boxes->high[1][i]);
+        double z = point.z - clv_smaller(clv_larger(point.z, boxes->low[2][i]), boxes->high[2][i]);
+        gaps[i] = x * x + y * y + z * z;
+    }
+}
+
+/* The same for the discs from `first` on, less a margin for rounding. */
+static inline void measure_discs(const clv_distance_tree *tree, uint32_t first, clv_vec3 point,
+                                 double *restrict gaps) {
+    const size_t row = disc_row_length(tree);
+#pragma GCC unroll 1
+    for (size_t i = 0; i < WIDTH; i++) {
+        const double *disc = tree->discs + first + i;
+        const clv_vec3 offset =
+            clv_sub(point, (clv_vec3){disc[CENTRE_X * row], disc[CENTRE_Y * row], disc[CENTRE_Z * row]});
+        const double height =
+            clv_dot(offset, (clv_vec3){disc[NORMAL_X * row], disc[NORMAL_Y * row], disc[NORMAL_Z * row]});
+        const double squared = clv_dot(offset, offset), radius = disc[RADIUS * row];
+        const double past_rim = sqrt(fabs(squared - height * height)) - radius,
+                     beside = (past_rim + fabs(past_rim)) / 2;
+        gaps[i] = height * height + beside * beside - 1e-6 * (squared + radius * radius);
+    }
+}
+
+/* A bit for each that is under the limit. */
+static inline unsigned those_under(const double *gaps, double limit) {
+    return (gaps[0] < limit) + 2U * (gaps[1] < limit) + 4U * (gaps[2] < limit) + 8U * (gaps[3] < limit);
+}
+
+static inline int least_of(const double *gaps) {
+    const int first = gaps[1] < gaps[0], second = 2 + (gaps[3] < gaps[2]);
+    return first + (second - first) * (gaps[second] < gaps[first]);
 }
 
 static void try_edge(clv_vec3 from, clv_vec3 along, uint32_t triangle, clv_vec3 point, foot *best) {
@@ -196,57 +259,53 @@ static void try_triangle(const clv_mesh *mesh, uint32_t triangle, clv_vec3 point
     }
 }
 
-/* False only where the point is surely no nearer to the disc than the limit, with a margin for rounding. */
-static bool may_be_within(const disc *bound, clv_vec3 point, double limit_squared) {
-    const clv_vec3 offset = clv_sub(point, bound->centre);
-    const double height = clv_dot(offset, bound->normal), squared = clv_dot(offset, offset);
-    const double radius_squared = bound->radius * bound->radius;
-    const double spare = limit_squared - height * height + 1e-6 * (squared + radius_squared);
-    /* Along the plane it must be within radius + sqrt(spare) of the centre. */
-    const double excess = squared - height * height - radius_squared - spare;
-    return (spare >= 0) & ((excess <= 0) | (excess * excess <= 4 * radius_squared * spare));
+static void search_leaf(const clv_distance_tree *tree, uint32_t first, uint32_t count, clv_vec3 point,
+                        foot *best) {
+    double gaps[WIDTH];
+    measure_discs(tree, first, point, gaps);
+    unsigned left = (1U << count) - 1;
+    for (; (left &= those_under(gaps, best->distance_squared)); left &= left - 1) {
+        const uint32_t triangle = tree->order[first + (uint32_t)__builtin_ctz(left)];
+        if (triangle != best->triangle || isinf(best->distance_squared)) {
+            try_triangle(&tree->mesh, triangle, point, best);
+        }
+    }
 }
 
-static void search(const clv_distance_tree *tree, const node *box, clv_vec3 point, foot *best) {
-    if (box->count > 0) {
-        for (uint32_t i = 0; i < box->count; i++) {
-            const uint32_t triangle = tree->order[box->first + i];
-            if (may_be_within(&tree->discs[box->first + i], point, best->distance_squared) &&
-                (triangle != best->triangle || isinf(best->distance_squared))) {
-                try_triangle(&tree->mesh, triangle, point, best);
-            }
+/* The nearest box goes first, and mostly rules out the others. */
+static void search(const clv_distance_tree *tree, const node *boxes, clv_vec3 point, foot *best) {
+    double gaps[WIDTH];
+    measure_boxes(boxes, point, gaps);
+    unsigned left = those_under(gaps, best->distance_squared);
+    for (int i = least_of(gaps); left; i = __builtin_ctz(left | 1U << WIDTH)) {
+        if (boxes->count[i] > 0) {
+            search_leaf(tree, boxes->first[i], boxes->count[i], point, best);
+        } else {
+            search(tree, &tree->nodes[boxes->first[i]], point, best);
         }
-        return;
-    }
-    const node *children = &tree->nodes[box->first];
-    double gaps[2] = {box_distance_squared(&children[0], point), box_distance_squared(&children[1], point)};
-    int nearer = gaps[1] < gaps[0];
-    if (gaps[nearer] < best->distance_squared) {
-        search(tree, &children[nearer], point, best);
-    }
-    if (gaps[!nearer] < best->distance_squared) {
-        search(tree, &children[!nearer], point, best);
+        left &= ~(1U << i) & those_under(gaps, best->distance_squared);
     }
 }
 
 /* Hands each triangle within the limit to the list. With no list, it is false at the first. */
-static bool gather(const clv_distance_tree *tree, const node *box, clv_vec3 point, double limit_squared,
+static bool gather(const clv_distance_tree *tree, const node *boxes, clv_vec3 point, double limit_squared,
                    clv_triangle_list *list, clv_error *error) {
-    if (box_distance_squared(box, point) >= limit_squared) {
-        return true;
-    }
-    if (box->count == 0) {
-        return gather(tree, &tree->nodes[box->first], point, limit_squared, list, error) &&
-               gather(tree, &tree->nodes[box->first + 1], point, limit_squared, list, error);
-    }
-    for (uint32_t i = 0; i < box->count; i++) {
-        foot near = {.distance_squared = limit_squared};
-        try_triangle(&tree->mesh, tree->order[box->first + i], point, &near);
-        if (near.distance_squared < limit_squared) {
-            if (!list || !CLV_RESERVE(list->items, list->capacity, list->count + 1, error)) {
-                return false;
+    double gaps[WIDTH];
+    measure_boxes(boxes, point, gaps);
+    for (unsigned left = those_under(gaps, limit_squared); left; left &= left - 1) {
+        const uint32_t first = boxes->first[__builtin_ctz(left)], count = boxes->count[__builtin_ctz(left)];
+        if (count == 0 && !gather(tree, &tree->nodes[first], point, limit_squared, list, error)) {
+            return false;
+        }
+        for (uint32_t i = first; i < first + count; i++) {
+            foot near = {.distance_squared = limit_squared};
+            try_triangle(&tree->mesh, tree->order[i], point, &near);
+            if (near.distance_squared < limit_squared) {
+                if (!list || !CLV_RESERVE(list->items, list->capacity, list->count + 1, error)) {
+                    return false;
+                }
+                list->items[list->count++] = near.triangle;
             }
-            list->items[list->count++] = near.triangle;
         }
     }
     return true;
@@ -277,19 +336,20 @@ clv_piercing clv_pierce(const clv_mesh *mesh, size_t triangle, clv_vec3 point) {
     return (clv_piercing){turns, turns != 0 && all_swept != 0 ? ahead / all_swept : 0};
 }
 
-static int winding_number(const clv_distance_tree *tree, const node *box, clv_vec3 point) {
-    if (point.x > box->high.x || point.y < box->low.y || point.y > box->high.y || point.z < box->low.z ||
-        point.z > box->high.z) {
-        return 0;
-    }
-    if (box->count == 0) {
-        const node *children = &tree->nodes[box->first];
-        return winding_number(tree, &children[0], point) + winding_number(tree, &children[1], point);
-    }
+static int winding_number(const clv_distance_tree *tree, const node *boxes, clv_vec3 point) {
     int sum = 0;
-    for (uint32_t i = 0; i < box->count; i++) {
-        clv_piercing piercing = clv_pierce(&tree->mesh, tree->order[box->first + i], point);
-        sum += piercing.distance > 0 ? piercing.sense : 0;
+    for (int k = 0; k < WIDTH; k++) {
+        if (!(point.x <= boxes->high[0][k] && point.y >= boxes->low[1][k] && point.y <= boxes->high[1][k] &&
+              point.z >= boxes->low[2][k] && point.z <= boxes->high[2][k])) {
+            continue;
+        }
+        if (boxes->count[k] == 0) {
+            sum += winding_number(tree, &tree->nodes[boxes->first[k]], point);
+        }
+        for (uint32_t i = 0; i < boxes->count[k]; i++) {
+            clv_piercing piercing = clv_pierce(&tree->mesh, tree->order[boxes->first[k] + i], point);
+            sum += piercing.distance > 0 ? piercing.sense : 0;
+        }
     }
     return sum;
 }
@@ -311,7 +371,7 @@ clv_nearest clv_nearest_point(const clv_distance_tree *tree, clv_vec3 point) {
     search(tree, tree->nodes, point, &best);
 
     double distance = sqrt(best.distance_squared);
-    bool on_surface = distance < ON_SURFACE * clv_distance(tree->nodes->low, tree->nodes->high);
+    bool on_surface = distance < ON_SURFACE * tree->diagonal;
     distance = clv_is_inside(tree, point) ? -distance : distance;
     clv_vec3 normal = on_surface ? clv_normalise(clv_triangle_area_vector(&tree->mesh, best.triangle))
                                  : clv_scale(clv_sub(point, best.point), 1 / distance);

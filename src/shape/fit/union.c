@@ -115,8 +115,30 @@ static bool sample_ring(slicer *work, const clv_sphere *sphere, int ring, clv_sa
     return true;
 }
 
-bool clv_sample_union(const clv_sphere *spheres, size_t count, int rings, clv_samples *samples,
-                      clv_error *error) {
+/* Each sample is the base of a cone whose tip is the apex. With r from the tip to the base, a cone of volume
+ * V has the first moment 3/4 V r and the second moment 3/5 V r r^T. */
+typedef struct cones {
+    clv_vec3 apex, first_moment;
+    clv_mass mass; /* with its inertia about the apex */
+} cones;
+
+static void add_cones(const clv_samples *samples, cones *total) {
+    cones sum = *total;
+    for (size_t i = 0; i < samples->count; i++) {
+        const clv_surface_point *base = &samples->items[i];
+        clv_vec3 arm = clv_sub(base->point, sum.apex);
+        double volume = base->area * clv_dot(arm, base->normal) / 3;
+        sum.mass.area += base->area;
+        sum.mass.volume += volume;
+        sum.first_moment = clv_add_scaled(sum.first_moment, arm, 0.75 * volume);
+        clv_add_point_inertia(&sum.mass.inertia, arm, 0.6 * volume);
+    }
+    *total = sum;
+}
+
+/* With a `sum`, each ring's samples are added to that in place of being kept. */
+static bool slice(const clv_sphere *spheres, size_t count, int rings, clv_samples *samples, cones *sum,
+                  clv_error *error) {
     *samples = (clv_samples){0};
     slicer work = {
         .caps = clv_allocate(count, sizeof(cap), error),
@@ -129,46 +151,37 @@ bool clv_sample_union(const clv_sphere *spheres, size_t count, int rings, clv_sa
         bool exposed = find_caps(&work, spheres, count, i);
         for (int ring = 0; ok && exposed && ring < rings; ring++) {
             ok = sample_ring(&work, &spheres[i], ring, samples, error);
+            if (sum) {
+                add_cones(samples, sum);
+                samples->count = 0;
+            }
         }
     }
     free(work.caps);
     free(work.arcs);
-    if (!ok) {
+    if (!ok || sum) {
         clv_samples_free(samples);
     }
     return ok;
 }
 
-/* Each sample is the base of a cone whose tip is the apex. With r from the tip to the base, a cone of volume
- * V has the first moment 3/4 V r and the second moment 3/5 V r r^T. */
-static clv_mass mass_of_cones(const clv_samples *samples, clv_vec3 apex) {
-    clv_mass mass = {0};
-    clv_vec3 first = {0};
-    for (const clv_surface_point *base = samples->items; base < samples->items + samples->count; base++) {
-        clv_vec3 arm = clv_sub(base->point, apex);
-        double volume = base->area * clv_dot(arm, base->normal) / 3;
-        mass.area += base->area;
-        mass.volume += volume;
-        first = clv_add_scaled(first, arm, 0.75 * volume);
-        clv_add_point_inertia(&mass.inertia, arm, 0.6 * volume);
-    }
-    clv_vec3 offset = clv_scale(first, 1 / mass.volume);
-    clv_add_point_inertia(&mass.inertia, offset, -mass.volume);
-    mass.centre = clv_add(apex, offset);
-    return mass;
+bool clv_sample_union(const clv_sphere *spheres, size_t count, int rings, clv_samples *samples,
+                      clv_error *error) {
+    return slice(spheres, count, rings, samples, NULL, error);
 }
 
 bool clv_mass_of_union(const clv_sphere *spheres, size_t count, int rings, clv_mass *mass, clv_error *error) {
-    clv_samples samples;
-    if (!clv_sample_union(spheres, count, rings, &samples, error)) {
+    cones sum = {0};
+    for (size_t i = 0; i < count; i++) {
+        sum.apex = clv_add_scaled(sum.apex, spheres[i].centre, 1 / (double)count);
+    }
+    if (!slice(spheres, count, rings, &(clv_samples){0}, &sum, error)) {
         return false;
     }
-    clv_vec3 middle = {0};
-    for (size_t i = 0; i < count; i++) {
-        middle = clv_add_scaled(middle, spheres[i].centre, 1 / (double)count);
-    }
-    *mass = mass_of_cones(&samples, middle);
-    clv_samples_free(&samples);
+    *mass = sum.mass;
+    clv_vec3 offset = clv_scale(sum.first_moment, 1 / mass->volume);
+    clv_add_point_inertia(&mass->inertia, offset, -mass->volume);
+    mass->centre = clv_add(sum.apex, offset);
     return true;
 }
 
