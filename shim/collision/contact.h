@@ -49,7 +49,7 @@ struct Constraint {
     const Body *a, *b;
 
     [[gnu::always_inline]] void prefetch() const {
-        clv::prefetch(contact, offsetof(Contact, anchor_a));
+        clv::prefetch(contact, offsetof(Contact, patch));
         for (const Body *body : {a, b}) {
             clv::prefetch(&body->position(), 1);
             clv::prefetch(&body->geometry, 3 * sizeof(btVector3));

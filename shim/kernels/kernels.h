@@ -44,7 +44,7 @@ struct RowSource {
     Quad arm_a;    /* w: the coefficient of friction */
     Quad arm_b;    /* w: the bias of the split impulse */
     Quad normal;   /* w: the bias of the normal row */
-    Quad velocity; /* of a against b, if no contact acted */
+    Quad velocity; /* of a against b, if no contact acted. w: the rebound that an impulse would earn */
     Quad impulse;
 };
 

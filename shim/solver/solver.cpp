@@ -24,7 +24,7 @@ btVector3 vector_of(const Quad &quad) {
     return {quad.x, quad.y, quad.z};
 }
 
-btVector3 along(const Row &row, const Column &amount, size_t lane) {
+[[gnu::always_inline]] inline btVector3 along(const Row &row, const Column &amount, size_t lane) {
     return btVector3(row.axis[0].lane[lane], row.axis[1].lane[lane], row.axis[2].lane[lane]) *
            amount.lane[lane];
 }
@@ -105,7 +105,9 @@ void Solver::describe_from(size_t first) {
         describe(scene_, constraints[i], sources_[i + 1], edges_[i]);
         if (rolling_) {
             rolling_sources_[i + 1] = describe_rolling(scene_, constraints[i]);
+            constraints[i].contact->rolling.setZero();
         }
+        constraints[i].contact->impulse.setZero();
     });
 }
 
@@ -181,26 +183,26 @@ void Solver::store_impulses() {
 
 void Solver::store_slab(size_t index) {
     const Slab &slab = slabs_[index];
-    const std::vector<int32_t> &lanes = slab.schedule.lanes;
-    for (size_t i = 0; i < lanes.size(); i++) {
-        const int32_t ahead = lanes[std::min(i + PREFETCH_AHEAD, lanes.size() - 1)];
-        if (ahead != NO_CONTACT) {
-            prefetch(&scene_.constraints[ahead].contact->next_rebound,
-                     sizeof(double) + 2 * sizeof(btVector3));
-        }
-        if (lanes[i] == NO_CONTACT) {
+    const Schedule &schedule = slab.schedule;
+    for (size_t i = 0; i < schedule.states.size(); i++) {
+        if (schedule.states[i].idle) {
             continue;
         }
-        Contact &contact = *scene_.constraints[lanes[i]].contact;
-        const Batch &batch = slab.batches[i / BATCH];
+        const Batch &batch = slab.batches[i];
         const Row *rows = batch.rows;
-        const size_t lane = i % BATCH;
-        contact.impulse = along(rows[0], batch.impulse[0], lane) + along(rows[1], batch.impulse[1], lane) +
-                          along(rows[2], batch.impulse[2], lane);
-        contact.next_rebound *= batch.impulse[0].lane[lane] > 0 ? 1 : 0;
-        if (rolling_) {
-            const Column *turning = slab.rolling[i / BATCH].impulse;
-            contact.rolling = along(rows[1], turning[0], lane) + along(rows[2], turning[1], lane);
+        for (size_t lane = 0; lane < BATCH; lane++) {
+            if (!(batch.impulse[0].lane[lane] > 0)) {
+                continue;
+            }
+            const int32_t point = schedule.lanes[i * BATCH + lane];
+            Contact &contact = *scene_.constraints[point].contact;
+            contact.next_rebound = sources_[point + 1].velocity.w;
+            contact.impulse = along(rows[0], batch.impulse[0], lane) +
+                              along(rows[1], batch.impulse[1], lane) + along(rows[2], batch.impulse[2], lane);
+            if (rolling_) {
+                const Column *turning = slab.rolling[i].impulse;
+                contact.rolling = along(rows[1], turning[0], lane) + along(rows[2], turning[1], lane);
+            }
         }
     }
 }

@@ -29,14 +29,15 @@ public:
     /* Builds the rows of the scene's constraints, from the velocities with which the step began. */
     void start();
 
-    /* Adds the rows of the constraints that have been appended since, each between two bodies that had one. */
+    /* Adds the rows of the constraints that have been appended since, each between two bodies that had one.
+     */
     void extend();
 
     /* Makes at most this many passes, fewer once they change nothing, and gives the grains their velocities.
      */
     void iterate(int passes);
 
-    /* Gives the constraints their impulses. */
+    /* Gives the constraints their impulses, which are zero from the start until then. */
     void store_impulses();
 
     /* Gives the grains their push and turn velocities. */

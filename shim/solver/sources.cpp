@@ -8,22 +8,17 @@ namespace {
 constexpr double SLOP = 0.002;    /* the overlap that is left alone, over the smaller size */
 constexpr double PUSH_RATE = 0.2; /* the share of an overlap that a step removes, as in Bullet */
 
-/* The least normal velocity that the contact may end with. Notes the rebound that an impact would earn.
- * `pull` is what gravity adds to the closing speed in a step; a velocity is that of a step's middle. */
-double target_normal_velocity(Contact &contact, double restitution, double closing, double pull,
-                              const btVector3 &gravity) {
-    const double gap = btMax(contact.gap, 0.0);
-    contact.next_rebound = 0;
-    if (contact.rebound > 0) {
-        return contact.rebound;
-    }
+/* The speed of parting that an impact in this step would earn for the next. `pull` is what gravity adds to
+ * the closing speed in a step; a velocity is that of a step's middle. */
+double rebound_of(const Contact &contact, double restitution, double closing, double pull,
+                  const btVector3 &gravity) {
     /* Slower impacts cannot be told from lying still. */
-    if (restitution > 0 && closing > 0 && closing * closing > gravity.length2()) {
-        const double now = closing + pull / 2;
-        const double at_impact = std::sqrt(btMax(now * now + 2 * pull * gap, 0.0));
-        contact.next_rebound = btMax(restitution * at_impact - pull / 2, 0.0);
+    if (restitution == 0 || contact.rebound > 0 || closing <= 0 || closing * closing <= gravity.length2()) {
+        return 0;
     }
-    return -gap;
+    const double now = closing + pull / 2;
+    const double at_impact = std::sqrt(btMax(now * now + 2 * pull * btMax(contact.gap, 0.0), 0.0));
+    return btMax(restitution * at_impact - pull / 2, 0.0);
 }
 
 /* Aiming inside the slop lets the pushing come to an end. */
@@ -49,7 +44,7 @@ int32_t rank_of(const Constraint &constraint, double slack) {
 void describe(const Scene &scene, const Constraint &constraint, RowSource &source, ContactEdge &edge) {
     const Body &a = *constraint.a;
     const Body &b = *constraint.b;
-    Contact &contact = *constraint.contact;
+    const Contact &contact = *constraint.contact;
     const clv_shim_coefficients &pair = scene.coefficients(a, b);
     const btVector3 gravity = to_bullet(scene.settings.gravity);
     const btVector3 arm_b = constraint.arm_b();
@@ -57,18 +52,24 @@ void describe(const Scene &scene, const Constraint &constraint, RowSource &sourc
     const btVector3 fall = gravity * (b.is_free() ? 0 : 1);
     const double closing = -contact.normal.dot(before);
     const double pull = -contact.normal.dot(fall);
-    const double slack = -closing - target_normal_velocity(contact, pair.restitution, closing, pull, gravity);
+    const double least_parting = contact.rebound > 0 ? contact.rebound : -btMax(contact.gap, 0.0);
+    const double slack = -closing - least_parting;
     source = {quad_of(contact.arm, pair.friction), quad_of(arm_b, push_bias(constraint)),
-              quad_of(contact.normal, slack - pull), quad_of(before + fall), quad_of(contact.impulse)};
+              quad_of(contact.normal, slack - pull),
+              quad_of(before + fall, rebound_of(contact, pair.restitution, closing, pull, gravity)),
+              quad_of(contact.impulse)};
 
     const double x_a = a.position().x();
     const double x_b = (b.is_free() ? b : a).position().x();
-    edge = {a.slot, b.slot, rank_of(constraint, slack / constraint.smaller_size()), btMin(x_a, x_b), btMax(x_a, x_b)};
+    edge = {a.slot, b.slot, rank_of(constraint, slack / constraint.smaller_size()), btMin(x_a, x_b),
+            btMax(x_a, x_b)};
 }
 
 RollingSource describe_rolling(const Scene &scene, const Constraint &constraint) {
-    const double arm = scene.coefficients(*constraint.a, *constraint.b).rolling_friction * constraint.reduced_radius();
-    return {quad_of(constraint.a->spin_before - constraint.b->spin_before, arm), quad_of(constraint.contact->rolling)};
+    const double arm =
+        scene.coefficients(*constraint.a, *constraint.b).rolling_friction * constraint.reduced_radius();
+    return {quad_of(constraint.a->spin_before - constraint.b->spin_before, arm),
+            quad_of(constraint.contact->rolling)};
 }
 
 } // namespace clv

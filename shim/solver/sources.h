@@ -6,7 +6,6 @@
 
 namespace clv {
 
-/* Also notes in the contact the rebound that an impact would earn. */
 void describe(const Scene &scene, const Constraint &constraint, RowSource &source, ContactEdge &edge);
 
 RollingSource describe_rolling(const Scene &scene, const Constraint &constraint);

@@ -133,6 +133,7 @@ TEST(the_portable_kernels_bring_a_pile_to_rest) {
     setenv("COLLUVIA_PORTABLE", "1", 1);
     check_pile(CLV_SHAPE_HULL);
     check_pile(CLV_SHAPE_SPHERE);
+    check_pile(CLV_SHAPE_MESH);
     unsetenv("COLLUVIA_PORTABLE");
 }
 
@@ -190,17 +191,57 @@ TEST(an_overlap_is_reported_and_removed_without_speed) {
     }
 }
 
-TEST(meshes_that_start_deep_in_each_other_come_apart) {
-    bullet_rig rig;
-    bullet_rig_init(&rig, CLV_SHAPE_MESH);
-    clv_mesh *ball = &rig.shape.meshes[0];
+static void start_faceted_balls(bullet_rig *rig, clv_shape_kind kind) {
+    bullet_rig_init(rig, kind);
+    clv_mesh *ball = &rig->shape.meshes[0];
     clv_mesh_free(ball);
     *ball = ball_solid(200);
     for (size_t i = 0; i < ball->vertex_count; i++) {
         ball->vertices[i] = clv_scale(ball->vertices[i], 0.5);
     }
-    rig.world.gravity = (clv_vec3){0};
-    bullet_rig_start(&rig);
+    rig->world.gravity = (clv_vec3){0};
+    bullet_rig_start(rig);
+}
+
+/* Each pair is turned in its own way, and overlaps by less than the two margins. */
+static void measure_overlaps(clv_shape_kind kind, double *overlaps, int count) {
+    for (int i = 0; i < count; i++) {
+        bullet_rig rig;
+        start_faceted_balls(&rig, kind);
+        for (int k = 0; k < 2; k++) {
+            clv_grain grain = bullet_rig_grain(&rig, RIG_SIZE, (clv_vec3){k * 0.975 * RIG_SIZE, 0, 0});
+            clv_quat turn = {sin(i + k), cos(3 * i), sin(5 * i + 2 * k), cos(7 * i * (k + 1))};
+            double length = clv_quat_length(turn);
+            grain.orientation =
+                (clv_quat){turn.w / length, turn.x / length, turn.y / length, turn.z / length};
+            bullet_rig_add(&rig, grain);
+        }
+        bullet_rig_steps(&rig, 1);
+        overlaps[i] = rig.overlap_max;
+        bullet_rig_free(&rig);
+    }
+}
+
+/* The two are measured by different methods: feature by feature, and by GJK. */
+TEST(a_convex_mesh_overlaps_as_its_hull_does) {
+    enum { PAIRS = 200 };
+    double of_meshes[PAIRS];
+    double of_hulls[PAIRS];
+    measure_overlaps(CLV_SHAPE_MESH, of_meshes, PAIRS);
+    measure_overlaps(CLV_SHAPE_HULL, of_hulls, PAIRS);
+    int compared = 0;
+    for (int i = 0; i < PAIRS; i++) {
+        if (of_hulls[i] > 0 && of_hulls[i] < 0.019) {
+            assert_near(of_meshes[i], of_hulls[i], 1e-5);
+            compared++;
+        }
+    }
+    assert_true(compared > PAIRS / 2);
+}
+
+TEST(meshes_that_start_deep_in_each_other_come_apart) {
+    bullet_rig rig;
+    start_faceted_balls(&rig, CLV_SHAPE_MESH);
     bullet_rig_add(&rig, bullet_rig_grain(&rig, RIG_SIZE, (clv_vec3){0}));
     bullet_rig_add(&rig, bullet_rig_grain(&rig, RIG_SIZE, (clv_vec3){0.7 * RIG_SIZE, 0, 0}));
     bullet_rig_steps(&rig, 200);
@@ -221,6 +262,7 @@ int main(void) {
         cmocka_unit_test(the_stock_solver_piles_every_shape),
         cmocka_unit_test(a_bouncing_pile_never_gains_energy),
         cmocka_unit_test(an_overlap_is_reported_and_removed_without_speed),
+        cmocka_unit_test(a_convex_mesh_overlaps_as_its_hull_does),
         cmocka_unit_test(meshes_that_start_deep_in_each_other_come_apart),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
