@@ -57,7 +57,7 @@ static void frame(clv_cell_grid *grid, const clv_ball *balls, size_t count, doub
     }
 }
 
-static float fold(double place, int cells) {
+static inline float fold(double place, int cells) {
     double width = cells - 2 - rounding_margin;
     if (place < 0 || place > width) {
         place = isfinite(place) ? fabs(remainder(place, 2 * width)) : 0;
@@ -65,7 +65,8 @@ static float fold(double place, int cells) {
     return (float)(place + 1);
 }
 
-clv_probe clv_cell_grid_probe(const clv_cell_grid *grid, const clv_ball *balls, size_t index) {
+static inline __attribute__((always_inline)) clv_probe probe_of(const clv_cell_grid *grid,
+                                                                const clv_ball *balls, size_t index) {
     const clv_ball *ball = &balls[index];
     double scale = grid->cells_per_metre;
     return (clv_probe){
@@ -75,6 +76,10 @@ clv_probe clv_cell_grid_probe(const clv_cell_grid *grid, const clv_ball *balls, 
         .radius = (float)(ball->radius * scale + rounding_margin),
         .ball = (uint32_t)index,
     };
+}
+
+clv_probe clv_cell_grid_probe(const clv_cell_grid *grid, const clv_ball *balls, size_t index) {
+    return probe_of(grid, balls, index);
 }
 
 static bool reserve_balls(clv_cell_grid *grid, clv_error *error) {
@@ -137,7 +142,7 @@ bool clv_cell_grid_fill(clv_cell_grid *grid, const clv_ball *balls, size_t count
     size_t filled = 0;
     for (size_t i = 0; i < count; i++) {
         if (in_class(&balls[i], radius_above, radius_max)) {
-            grid->unsorted[filled++] = clv_cell_grid_probe(grid, balls, i);
+            grid->unsorted[filled++] = probe_of(grid, balls, i);
         }
     }
     sort_by_cell(grid, cell_count);

@@ -168,6 +168,41 @@ TEST(every_overlap_is_found_once) {
     check_against_all_pairs(200, 6);
 }
 
+/* Pairs come and go between rebuilds, so this looks in every step, while fast grains spin into slow ones. */
+static void check_every_step(size_t spheres, size_t side) {
+    dem_rig rig;
+    describe_pile(&rig, spheres, 0);
+    rig.materials[RIG_GRAIN].restitution = rig.materials[RIG_WALL].restitution = 1;
+    rig.world.gravity = (clv_vec3){0, 0, -100};
+    rig_start(&rig);
+    rig_add_floor(&rig);
+    rig_add_lattice(&rig, side, side, 0, 1);
+    size_t total = 0;
+    for (int step = 0; step < 1500; step++) {
+        rig_step(&rig, 1);
+        rig_view_contacts(&rig);
+        size_t found = 0;
+        size_t expected = 0;
+        for (size_t i = 0; i < rig.view.contact_count; i++) {
+            found += !rig.view.contacts[i].on_wall;
+        }
+        for (size_t i = 0; i < rig.view.grain_count; i++) {
+            for (size_t j = 0; j < i; j++) {
+                expected += overlaps_between(&rig.shape, &rig.view.grains[i], &rig.view.grains[j]);
+            }
+        }
+        assert_int_equal(found, expected);
+        total += expected;
+    }
+    assert_below(1000, (double)total);
+    rig_free(&rig);
+}
+
+TEST(no_overlap_is_found_late) {
+    check_every_step(1, 6);
+    check_every_step(10, 4);
+}
+
 static void crowd_rock_far_from_the_origin(dem_rig *rig, size_t spheres, bool portable) {
     rig_force_portable(portable);
     describe_pile(rig, spheres, 0.1);
@@ -201,6 +236,7 @@ int main(void) {
         cmocka_unit_test(a_pile_at_rest_does_not_creep),
         cmocka_unit_test(neither_threads_nor_the_split_of_steps_change_a_bit),
         cmocka_unit_test(every_overlap_is_found_once),
+        cmocka_unit_test(no_overlap_is_found_late),
     };
     const struct CMUnitTest comparison[] = {
         cmocka_unit_test(single_precision_follows_double_at_rock_stiffness)};

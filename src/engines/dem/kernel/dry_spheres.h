@@ -31,6 +31,7 @@ static void free_dry_lists(void *memory) {
     free(lists->idle.pairs.a);
     free(lists->idle.members);
     free(lists->idle.origins);
+    free(lists->idle.ghosts);
     free(lists->residents.packs);
     free_ball_lists(memory);
 }
@@ -139,11 +140,13 @@ static bool list_dry_spheres(const dem_state *dem, dem_block *block, dem_workspa
     }
     settle_close_pairs(dem, lists, scratch, &index);
     sort_into_tiers(dem, &scratch->near, scratch->gaps, &lists->idle);
-    if (!start_lists(block, error) || !list_walls(dem, block, work, pair_sphere_with_wall, error)) {
+    if (!choose_ghosts(block, &scratch->close, work, &lists->idle, error) || !start_lists(block, error) ||
+        !list_walls(dem, block, work, pair_sphere_with_wall, error)) {
         return false;
     }
     block->resident_count = lists->residents.count;
-    block->effort += (double)(EFFORT_PER_RESIDENT * lists->residents.count + EFFORT_PER_IDLE_PAIR * lists->idle.pairs.count);
+    block->effort += (double)(EFFORT_PER_RESIDENT * lists->residents.count +
+                              EFFORT_PER_IDLE_PAIR * lists->idle.pairs.count);
     block->upkeep = upkeep_per_idle_pair * (double)(lists->idle.pairs.count + block->neighbours.count);
     return true;
 }
@@ -157,7 +160,7 @@ static bool admit_arrivals(const dem_pass *pass, dry_lists *lists, fetch_queue *
     if (!scratch || !CLV_RESERVE(work->table, work->table_capacity, awake + 2 * (size_t)LANES, pass->error)) {
         return false;
     }
-    place_members_now(idle, pass->poses, scratch->places);
+    place_members_now(pass, idle, scratch->places);
     size_t count = find_close(&idle->pairs, awake, scratch->places, work->table, queue);
     if (!reserve_residents(dem, &lists->residents, lists->residents.count + count, pass->error)) {
         return false;
@@ -193,10 +196,30 @@ static bool sample_dry_pairs(dem_pass *pass, const dry_lists *lists) {
     return done;
 }
 
+/* What the rest of this block's step needs, and then the start of that of the block which is likely to
+ * follow. Only a rebuild changes what this reads of the other block. */
+static fetch_queue queue_memory(const dem_state *dem, const dem_block *block) {
+    fetch_queue queue = {
+        .now = rows_of_block(dem->velocities[0], sizeof(real[VELOCITY_WIDTH]), block),
+        .later = {rows_of_block(dem->motions, sizeof *dem->motions, block),
+                  rows_of_block(dem->velocities[1], sizeof(real[VELOCITY_WIDTH]), block),
+                  rows_of_block(dem->poses[1], sizeof(real[SPHERE_POSE_WIDTH]), block)},
+    };
+    size_t next = (size_t)(block - dem->blocks) + (size_t)dem->world->threads;
+    if (next < dem->block_count) {
+        const dry_lists *lists = dem->blocks[next].lists;
+        queue.later[3] = rows_of_block(dem->poses[0], sizeof(real[SPHERE_POSE_WIDTH]), &dem->blocks[next]);
+        queue.later[4] = (fetch_span){(const char *)lists->idle.origins,
+                                      lists->idle.member_count * sizeof(real[PLACE_WIDTH])};
+        queue.later[5] = rows_of_block(dem->velocities[0], sizeof(real[VELOCITY_WIDTH]), &dem->blocks[next]);
+    }
+    return queue;
+}
+
 static void collide_dry_spheres(dem_pass *pass) {
     dry_lists *lists = pass->block->lists;
     if (pass->loads) {
-        fetch_queue queue = queue_spheres(pass->dem, pass->block);
+        fetch_queue queue = queue_memory(pass->dem, pass->block);
         pass->failed = !admit_arrivals(pass, lists, &queue);
         if (queue.taken == 0) {
             read_through(queue.now);

@@ -5,7 +5,7 @@
 
 #include "engines/dem/kernel/pass.h"
 
-enum { FETCHED_SPANS = 3, FETCHED_AT_ONCE = 4 * CACHE_LINE };
+enum { FETCHED_SPANS = 6, FETCHED_AT_ONCE = 4 * CACHE_LINE };
 
 typedef struct fetch_span {
     const char *start;
@@ -25,15 +25,6 @@ LANE_INLINE void fetch_lines(const void *start, size_t size) {
 
 static inline fetch_span rows_of_block(const void *table, size_t row_size, const dem_block *block) {
     return (fetch_span){(const char *)table + row_size * block->first, row_size * block->count};
-}
-
-static inline fetch_queue queue_spheres(const dem_state *dem, const dem_block *block) {
-    return (fetch_queue){
-        .now = rows_of_block(dem->velocities[0], sizeof(real[VELOCITY_WIDTH]), block),
-        .later = {rows_of_block(dem->motions, sizeof *dem->motions, block),
-                  rows_of_block(dem->velocities[1], sizeof(real[VELOCITY_WIDTH]), block),
-                  rows_of_block(dem->poses[1], sizeof(real[SPHERE_POSE_WIDTH]), block)},
-    };
 }
 
 LANE_INLINE void fetch_some(fetch_queue *queue) {

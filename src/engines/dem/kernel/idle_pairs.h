@@ -30,6 +30,8 @@ typedef struct idle_pairs {
     uint32_t *members; /* their bodies */
     real *origins;     /* of the members, each with its guard band */
     size_t member_count, member_capacity, origin_capacity;
+    uint32_t *ghosts; /* those of the members that a step needs */
+    size_t ghost_count, ghost_capacity;
 } idle_pairs;
 
 static bool reserve_columns(pair_columns *pairs, size_t count, clv_error *error) {
@@ -169,13 +171,53 @@ static size_t count_awake(const dem_state *dem, const idle_pairs *idle, double t
     return idle->tier_ends[tier];
 }
 
-static void place_members_now(const idle_pairs *idle, const real *poses, real *places) {
-    const real_quad *origins = (const real_quad *)idle->origins;
-    const uint32_t *members = idle->members;
-    for (size_t i = 0, count = idle->member_count; i < count; i++) {
-        ((real_quad *)places)[i] = origins[i] + ((const real_quad *)poses)[members[i]];
+/* Lists the ghosts that have an idle or a resident pair. */
+static bool choose_ghosts(const dem_block *block, const pair_columns *close, dem_workspace *work,
+                          idle_pairs *idle, clv_error *error) {
+    if (!CLV_RESERVE(work->table, work->table_capacity, idle->member_count + 1, error) ||
+        !CLV_RESERVE(idle->ghosts, idle->ghost_capacity, idle->member_count - block->count + 1, error)) {
+        return false;
     }
-    ((real_quad *)places)[idle->member_count] = (real_quad){NAN, NAN, NAN, NAN};
+    bool *paired = memset(work->table, 0, idle->member_count * sizeof *paired);
+    const pair_columns lists[] = {*close, idle->pairs};
+    for (size_t k = 0; k < CLV_COUNT_OF(lists); k++) {
+        const pair_columns pairs = lists[k];
+        for (size_t i = 0; i < pairs.count; i++) {
+            paired[(pairs.a[i] > pairs.b[i] ? pairs.a[i] : pairs.b[i]) / PLACE_WIDTH] = true;
+        }
+    }
+    size_t count = 0;
+    for (uint32_t i = block->count; i < idle->member_count; i++) {
+        idle->ghosts[count] = i;
+        count += paired[i];
+    }
+    idle->ghost_count = count;
+    return true;
+}
+
+/* The ghosts' rows lie scattered, so their velocities are asked for at once too. */
+static void place_members_now(const dem_pass *pass, const idle_pairs *idle, real *places) {
+    const real *origins = idle->origins;
+    const real *poses = pass->poses + SPHERE_POSE_WIDTH * (size_t)pass->block->first;
+    size_t end = PLACE_WIDTH * (size_t)pass->block->count;
+    size_t at = 0;
+#pragma GCC unroll 2
+    for (; at + LANES <= end; at += LANES) {
+        lane_store(places + at, lane_load(origins + at) + lane_load(poses + at));
+    }
+    for (; at < end; at++) {
+        places[at] = origins[at] + poses[at];
+    }
+    const real_quad *all_poses = (const real_quad *)pass->poses;
+    const real *velocities = pass->dem->velocities[0];
+    const idle_pairs copy = *idle;
+    for (const uint32_t *ghost = copy.ghosts; ghost < copy.ghosts + copy.ghost_count; ghost++) {
+        size_t member = *ghost;
+        size_t body = copy.members[member];
+        __builtin_prefetch(velocities + VELOCITY_WIDTH * body);
+        ((real_quad *)places)[member] = ((const real_quad *)origins)[member] + all_poses[body];
+    }
+    ((real_quad *)places)[copy.member_count] = (real_quad){NAN, NAN, NAN, NAN};
 }
 
 /* Writes the numbers of those among the first `count` pairs that may touch, and counts them. */
@@ -183,15 +225,17 @@ static size_t find_close(const pair_columns *pairs, size_t count, const real *pl
                          fetch_queue *queue) {
     const uint32_t *a = pairs->a;
     const uint32_t *b = pairs->b;
+    fetch_queue wanted = *queue;
     size_t found = 0;
     for (size_t at = 0; at < count; at += LANES) {
-        fetch_some(queue);
+        fetch_some(&wanted);
         lane4 offset = lane4_gather_apart(places, a + at, b + at);
         lane_choice near =
             lane_choose(lane_less(lane3_dot(offset.vector, offset.vector), offset.scalar * offset.scalar));
         lane_number_chosen(close + found, (uint32_t)at, near);
         found += (size_t)__builtin_popcount(near);
     }
+    *queue = wanted;
     return found;
 }
 

@@ -99,6 +99,7 @@ LANE_INLINE void find_velocities(const dem_pass *pass, resident_batch *batch) {
     lane half_dt = lane_of(pass->dem->dt / 2);
     for (size_t p = 0; p < batch->pack_count; p++) {
         resident_work *work = &batch->works[p];
+        fetch_some(&batch->queue);
         lane half = lane_of(0.5) * work->overlap;
         lane product = work->radius * work->reach; /* of the two radii */
         lane curvature_a = work->spins.scalar - work->spin_b.scalar;

@@ -6,9 +6,14 @@
 #include "engines/dem/neighbours/candidate_pairs.h"
 #include "neighbours/partition.h"
 
+/* More blocks even out by themselves, and in the order of space each finds its neighbours' rows in the cache.
+ */
+enum { ORDERED_BLOCKS_MAX = 32 };
+
 /* A body and a contact each cost about as much as four tests of a candidate pair. */
 static size_t cost_of(const dem_block *block) {
-    return 4 * (block->count + block->neighbours.history.count + block->resident_count) + block->neighbours.count + (size_t)block->upkeep;
+    return 4 * (block->count + block->neighbours.history.count + block->resident_count) +
+           block->neighbours.count + (size_t)block->upkeep;
 }
 
 static int dearest_first(const void *a, const void *b) {
@@ -21,7 +26,7 @@ static int dearest_first(const void *a, const void *b) {
 }
 
 void clv_dem_order_blocks(dem_state *dem) {
-    if (dem->block_count > 2) {
+    if (dem->block_count > 2 && dem->block_count <= ORDERED_BLOCKS_MAX) {
         qsort(dem->blocks, dem->block_count, sizeof *dem->blocks, dearest_first);
     }
 }
@@ -120,7 +125,8 @@ static void move_bodies(dem_state *dem, clv_spot *spots) {
 static bool repartition(dem_state *dem, block_partition *plan, clv_error *error) {
     choose_destinations(dem, plan);
     for (size_t k = 0; k < dem->block_count; k++) {
-        if (!clv_dem_evict_residents(dem, &dem->blocks[k], error) || !migrate_history(dem, &dem->blocks[k], plan, error)) {
+        if (!clv_dem_evict_residents(dem, &dem->blocks[k], error) ||
+            !migrate_history(dem, &dem->blocks[k], plan, error)) {
             return false;
         }
         if (k < plan->block_count) {
