@@ -5,6 +5,10 @@
  * the places where one of its bodies may touch another body or a wall before anything has moved by half
  * the skin. A rebuild finds them anew. A candidate pair that overlaps in a step gives a contact point.
  *
+ * Two kinds of grain keep more than that. Dry spheres that touch are resident in lanes, with their springs,
+ * and their idle pairs are eight bytes each (kernel/dry_spheres.h). A pair of clumps renews its own candidate
+ * pairs between rebuilds (kernel/clump_watches.h).
+ *
  * A step takes each block on its own from contacts to new positions. It reads the motion that all bodies
  * published in the step before, and publishes its own in a second buffer, so a step needs one barrier. A
  * contact between two blocks is worked out by both, to the same bits, and each keeps the force on its own
@@ -45,7 +49,7 @@ typedef struct dem_motion {
     clv_vec3 shift; /* from the origin */
     union {
         double radius; /* of a sphere */
-        double swept; /* otherwise: the longest way that its turning has moved a point since the rebuild */
+        double swept;  /* otherwise: the longest way that its turning has moved a point since the rebuild */
     };
     clv_vec3 velocity;
     double inverse_mass; /* 0 for a fixed grain */
@@ -121,10 +125,11 @@ typedef struct dem_block {
     dem_box *runs;         /* the same for each run of them */
     size_t run_capacity;
     dem_neighbour_list neighbours;
-    void *lists;   /* the geometry's own */
+    void *lists;           /* the geometry's own */
     size_t resident_count; /* of the contacts that those hold outside the neighbour list, at the rebuild */
-    double effort; /* of the rebuild, in units of one candidate pair's test */
-    double upkeep; /* what the skin costs in a step; 0 where that is the test of each candidate pair that is apart */
+    double effort;         /* of the rebuild, in units of one candidate pair's test */
+    double upkeep; /* what the skin costs in a step; 0 where that is the test of each candidate pair that is
+                      apart */
     dem_tally tally;
     dem_load *wall_loads; /* of its bodies on each wall, in the last step */
     size_t wall_capacity;
@@ -195,7 +200,7 @@ typedef struct dem_state {
     dem_workspace *workspaces;
 
     bool repeating; /* the last rebuild, for a restart */
-    bool broken; /* a step has failed */
+    bool broken;    /* a step has failed */
     double skin;
     double speed_max;  /* of the blocks, at the rebuild before */
     uint32_t age;      /* steps since the rebuild */

@@ -23,6 +23,7 @@ typedef struct dry_scratch {
     real *places, *gaps;
     size_t place_capacity, gap_capacity;
     pair_columns near, unsorted, close;
+    size_t within_skin; /* of the near pairs */
     resident_contacts former;
 } dry_scratch;
 
@@ -68,8 +69,8 @@ static void vacate(dry_lists *lists, dry_scratch *scratch) {
 }
 
 /* Gives the scratch the near pairs, their gaps, and the pairs that may touch. */
-static bool measure_pairs(const dem_block *block, dem_workspace *work, dry_scratch *scratch,
-                          clv_error *error) {
+static bool measure_pairs(const dem_state *dem, const dem_block *block, dem_workspace *work,
+                          dry_scratch *scratch, clv_error *error) {
     const dry_lists *lists = block->lists;
     const clv_pair_search *search = &work->search;
     size_t count = search->pair_count;
@@ -84,25 +85,27 @@ static bool measure_pairs(const dem_block *block, dem_workspace *work, dry_scrat
     }
     scratch->near.count = count;
     close_columns(&lists->idle, &scratch->near);
-    measure_gaps(block, &scratch->near, scratch->places, scratch->gaps);
+    scratch->within_skin = measure_gaps(block, &scratch->near, scratch->places, dem->skin, scratch->gaps);
     keep_between(&scratch->near, scratch->gaps, -INFINITY, 0, &scratch->unsorted);
     return sort_by_body(block, &scratch->unsorted, work, &scratch->close, error);
 }
 
-/* Those of the close pairs that touch become resident, with the springs that they had. The others are idle.
+/* Those of the close pairs that touch become resident, with the springs that they had. The others take the
+ * place of the unsorted ones.
  */
-static void settle_close_pairs(const dem_state *dem, dry_lists *lists, const dry_scratch *scratch,
+static void settle_close_pairs(const dem_state *dem, dry_lists *lists, dry_scratch *scratch,
                                const resident_index *index) {
     resident_contacts residents = lists->residents;
     const resident_contacts former = scratch->former;
-    pair_columns *idle = &lists->idle.pairs;
+    pair_columns *grazing = &scratch->unsorted;
+    grazing->count = 0;
     size_t numbers = SLIDER_NUMBERS * slider_count(dem);
     for (size_t i = 0; i < scratch->close.count; i++) {
         clv_pair pair = bodies_of(dem, &lists->idle, &scratch->close, i);
         const sphere_offset offset = offset_of(dem, pair);
         if (offset.gap >= 0) {
-            idle->a[idle->count] = scratch->close.a[i];
-            idle->b[idle->count++] = scratch->close.b[i];
+            grazing->a[grazing->count] = scratch->close.a[i];
+            grazing->b[grazing->count++] = scratch->close.b[i];
             continue;
         }
         size_t contact = add_resident(dem, &residents, pair);
@@ -132,14 +135,16 @@ static bool list_dry_spheres(const dem_state *dem, dem_block *block, dem_workspa
     resident_index index;
     if (!add_named(dem, &scratch->former, &work->old_neighbours, error) ||
         !enrol_members(dem, block, work, &lists->idle, scratch->places, error) ||
-        !measure_pairs(block, work, scratch, error) ||
+        !measure_pairs(dem, block, work, scratch, error) ||
         !index_residents(&scratch->former, work, &index, error) ||
-        !reserve_residents(dem, &lists->residents, scratch->close.count, error) ||
-        !reserve_columns(&lists->idle.pairs, scratch->near.count, error)) {
+        !fit_residents(dem, &lists->residents, scratch->close.count, error)) {
         return false;
     }
     settle_close_pairs(dem, lists, scratch, &index);
-    sort_into_tiers(dem, &scratch->near, scratch->gaps, &lists->idle);
+    if (!reserve_columns(&lists->idle.pairs, scratch->within_skin - lists->residents.count, error)) {
+        return false;
+    }
+    sort_into_tiers(dem, &scratch->unsorted, &scratch->near, scratch->gaps, &lists->idle);
     if (!choose_ghosts(block, &scratch->close, work, &lists->idle, error) || !start_lists(block, error) ||
         !list_walls(dem, block, work, pair_sphere_with_wall, error)) {
         return false;

@@ -29,7 +29,7 @@ typedef struct idle_pairs {
     size_t tier_ends[TIER_COUNT];
     uint32_t *members; /* their bodies */
     real *origins;     /* of the members, each with its guard band */
-    size_t member_count, member_capacity, origin_capacity;
+    size_t member_count, member_capacity;
     uint32_t *ghosts; /* those of the members that a step needs */
     size_t ghost_count, ghost_capacity;
 } idle_pairs;
@@ -72,12 +72,23 @@ LANE_INLINE void fetch_bodies(const dem_state *dem, const idle_pairs *idle, cons
     }
 }
 
+static bool reserve_members(idle_pairs *idle, size_t count, clv_error *error) {
+    if (count > idle->member_capacity) {
+        size_t capacity = count + count / 16;
+        free(idle->members);
+        free(idle->origins);
+        idle->members = clv_allocate(capacity, sizeof *idle->members, error);
+        idle->origins = clv_allocate_aligned(capacity, sizeof(real[PLACE_WIDTH]), error);
+        idle->member_capacity = idle->members && idle->origins ? capacity : 0;
+    }
+    return count <= idle->member_capacity;
+}
+
 /* Takes the workspace's members, and writes their places at the rebuild. */
 static bool enrol_members(const dem_state *dem, const dem_block *block, const dem_workspace *work,
                           idle_pairs *idle, real *places, clv_error *error) {
     size_t count = idle->member_count = work->member_count;
-    if (!CLV_RESERVE(idle->members, idle->member_capacity, count, error) ||
-        !CLV_RESERVE(idle->origins, idle->origin_capacity, PLACE_WIDTH * count, error)) {
+    if (!reserve_members(idle, count, error)) {
         return false;
     }
     for (size_t i = 0; i < count; i++) {
@@ -93,15 +104,21 @@ static bool enrol_members(const dem_state *dem, const dem_block *block, const de
     return true;
 }
 
-/* Never more than the true gaps. A pair of two ghosts gets one that no tier takes. */
-static void measure_gaps(const dem_block *block, const pair_columns *pairs, const real *places, real *gaps) {
+/* Never more than the true gaps. A pair of two ghosts gets one that no tier takes. Counts those within the
+ * skin. */
+static size_t measure_gaps(const dem_block *block, const pair_columns *pairs, const real *places, double skin,
+                           real *gaps) {
     uint32_t own = PLACE_WIDTH * block->count;
+    size_t beyond = 0;
     for (size_t at = 0, count = pairs->count; at < count; at += LANES) {
         lane4 offset = lane4_gather_apart(places, pairs->a + at, pairs->b + at);
         lane owned = lane_within(pairs->a + at, 0, own) + lane_within(pairs->b + at, 0, own);
         lane gap = lane_sqrt(lane3_dot(offset.vector, offset.vector)) - offset.scalar;
-        lane_store(gaps + at, gap + lane_where(lane_less(owned, lane_of(1)), lane_of(INFINITY)));
+        gap += lane_where(lane_less(owned, lane_of(1)), lane_of(INFINITY));
+        lane_store(gaps + at, gap);
+        beyond += (size_t)__builtin_popcount(lane_choose(lane_less(lane_of(skin), gap)));
     }
+    return pairs->count - beyond;
 }
 
 /* Appends the pairs whose gap is above `low` and at most `high`. */
@@ -149,12 +166,15 @@ static bool sort_by_body(const dem_block *block, const pair_columns *pairs, dem_
 }
 
 static inline double tier_start(const dem_state *dem, size_t tier) {
-    return dem->skin * (double)tier / TIER_COUNT;
+    return dem->skin * ((double)tier / TIER_COUNT);
 }
 
-/* Appends the pairs that are clearly apart. The first tier also has those that were there already. */
-static void sort_into_tiers(const dem_state *dem, const pair_columns *all, const real *gaps,
-                            idle_pairs *idle) {
+/* Takes the pairs that are clearly apart. The first tier also has those that only just are. */
+static void sort_into_tiers(const dem_state *dem, const pair_columns *grazing, const pair_columns *all,
+                            const real *gaps, idle_pairs *idle) {
+    memcpy(idle->pairs.a, grazing->a, grazing->count * sizeof *grazing->a);
+    memcpy(idle->pairs.b, grazing->b, grazing->count * sizeof *grazing->b);
+    idle->pairs.count = grazing->count;
     for (size_t tier = 0; tier < TIER_COUNT; tier++) {
         keep_between(all, gaps, tier_start(dem, tier), tier_start(dem, tier + 1), &idle->pairs);
         idle->tier_ends[tier] = idle->pairs.count;

@@ -62,7 +62,7 @@ static bool reserve_residents(const dem_state *dem, resident_contacts *residents
         return true;
     }
     size_t pack_size = sizeof(resident_pack) + slider_count(dem) * sizeof(slider_history);
-    size_t pack_count = lane_packs(count + count / 16 + 64);
+    size_t pack_count = lane_packs(count + count / (residents->count > 0 ? 8 : 32) + 64);
     unsigned char *packs = clv_allocate_aligned(pack_count, pack_size, error);
     if (!packs) {
         return false;
@@ -73,6 +73,16 @@ static bool reserve_residents(const dem_state *dem, resident_contacts *residents
     free(residents->packs);
     *residents = (resident_contacts){packs, pack_size, residents->count, pack_count * LANES};
     return true;
+}
+
+/* For an empty list. It gives back what a packing that has loosened no longer needs. */
+static bool fit_residents(const dem_state *dem, resident_contacts *residents, size_t count,
+                          clv_error *error) {
+    if (residents->capacity > 2 * count + 512) {
+        free(residents->packs);
+        *residents = (resident_contacts){0};
+    }
+    return reserve_residents(dem, residents, count, error);
 }
 
 /* The spare lanes of a pack repeat its first pair, out of all reach. */
@@ -135,8 +145,8 @@ LANE_INLINE void place_resident(const resident_contacts *residents, size_t conta
 
 /* ---- Residents as candidate pairs with rows of history, which is how they travel and are stored. */
 
-static bool name_residents(const dem_state *dem, const resident_contacts *residents, dem_neighbour_list *named,
-                           clv_error *error) {
+static bool name_residents(const dem_state *dem, const resident_contacts *residents,
+                           dem_neighbour_list *named, clv_error *error) {
     real row[HISTORY_WIDTH_MAX] = {0};
     for (size_t i = 0; i < residents->count; i++) {
         const real *sliders = resident_sliders(residents, i);
