@@ -1,10 +1,12 @@
-/* Each row is cut into runs of positive cells, and a run is joined to those of the row before that it touches.
- * A patch goes by its first run. */
+/* Each row is cut into runs of positive cells, and a run is joined to those of the row before that it
+ * touches. A patch goes by its first run. */
 #include "measure/heap_steps.h"
 
 #include <string.h>
 
 #include "base/memory.h"
+
+enum { STRIDE = 8 };
 
 typedef struct run {
     size_t row, first, end;
@@ -35,11 +37,19 @@ static void join(run *runs, size_t a, size_t b) {
     }
 }
 
-/* Round a scattered heap, most of the grid is bare, and is passed eight cells at a time. */
+static bool are_bare(const double *heights) {
+    uint64_t bits[STRIDE], any = 0;
+    memcpy(bits, heights, sizeof bits);
+    for (size_t i = 0; i < STRIDE; i++) {
+        any |= bits[i];
+    }
+    return any == 0;
+}
+
+/* Round a scattered heap, most of the grid is bare, and is passed several cells at a time. */
 static size_t next_positive(const double *heights, size_t column, size_t columns) {
-    static const double bare[8] = {0};
-    while (column + CLV_COUNT_OF(bare) <= columns && memcmp(heights + column, bare, sizeof bare) == 0) {
-        column += CLV_COUNT_OF(bare);
+    while (column + STRIDE <= columns && are_bare(heights + column)) {
+        column += STRIDE;
     }
     while (column < columns && !(heights[column] > 0)) {
         column++;

@@ -29,15 +29,16 @@ static clv_contact from_other_side(clv_contact contact) {
 }
 
 const clv_grain *clv_fetch_grain(const clv_snapshot *snapshot, uint64_t id, clv_grain *room) {
+    const size_t index = clv_grain_index(snapshot, id);
     if (!snapshot->read_grain) {
-        return clv_find_grain(snapshot, id);
-    }
-    size_t index = clv_grain_index(snapshot, id);
-    if (index == snapshot->grain_count) {
-        return NULL;
+        return &snapshot->grains[index];
     }
     *room = clv_grain_at(snapshot, index);
     return room;
+}
+
+static bool has_grain(const clv_snapshot *snapshot, uint64_t id) {
+    return clv_grain_index(snapshot, id) < snapshot->grain_count;
 }
 
 void clv_order_contacts(clv_snapshot *snapshot) {
@@ -45,11 +46,11 @@ void clv_order_contacts(clv_snapshot *snapshot) {
     size_t kept = 0;
     for (size_t i = 0; i < snapshot->contact_count; i++) {
         clv_contact contact = snapshot->contacts[i];
-        const clv_grain *grain = clv_fetch_grain(snapshot, contact.grain, &room[0]);
-        const clv_grain *other = contact.on_wall ? NULL : clv_fetch_grain(snapshot, contact.other, &room[1]);
-        if (!grain || (!other && !contact.on_wall)) {
+        if (!has_grain(snapshot, contact.grain) || !(contact.on_wall || has_grain(snapshot, contact.other))) {
             continue;
         }
+        const clv_grain *grain = clv_fetch_grain(snapshot, contact.grain, &room[0]);
+        const clv_grain *other = contact.on_wall ? NULL : clv_fetch_grain(snapshot, contact.other, &room[1]);
         bool swapped = other && !other->fixed && (grain->fixed || other->id < grain->id);
         snapshot->contacts[kept++] = swapped ? from_other_side(contact) : contact;
     }

@@ -13,7 +13,7 @@ typedef bool clv_contact_visitor(const clv_snapshot *snapshot, void *context, cl
 bool clv_visit_contacts(const clv_snapshot *snapshot, clv_contact_visitor *visit, void *context,
                         clv_error *error);
 
-/* The grain with this id, or NULL. One that must be read in its engine is kept in `room`. */
+/* The grain with this id, which must be there. One that is read in its engine is kept in `room`. */
 const clv_grain *clv_fetch_grain(const clv_snapshot *snapshot, uint64_t id, clv_grain *room);
 
 /* `period` is the length at which space repeats along each axis, or 0. */

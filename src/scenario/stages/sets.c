@@ -182,7 +182,7 @@ static void add_placed(clv_call *call, clv_given_grain *grains, clv_quat *orient
     clv_text_printf(&call->description, " (%zu grains)", count);
     clv_stage *stage = clv_add_stage(call, CLV_STAGE_ACT);
     const bool borrowed = grains == in->model->specimen;
-    if (!stage) {
+    if (!stage || !grains) {
         free(borrowed ? NULL : grains);
         free(borrowed ? NULL : orientations);
         return;
