@@ -60,7 +60,7 @@ static void find_anew(walk *test, surface_contact *contact) {
 static void assert_held(walk *test, const surface_contact *expected) {
     placed_point points[WIDE];
     for (int k = 0; k < WIDE; k++) {
-        points[k] = (placed_point){.of = {&test->pair, &test->a, &test->b}, .held = test->pair.held};
+        points[k] = (placed_point){.of = {&test->pair, &test->a, &test->b, NULL}, .held = test->pair.held};
     }
     place_held_pack(points);
     if (accept_held(points)) {
