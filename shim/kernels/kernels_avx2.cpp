@@ -50,13 +50,13 @@ Lanes high_pairs(Lanes a, Lanes b) {
 }
 
 template <class Record> Lanes load_row(const Record *records, const int32_t *index, size_t offset) {
-    const char *start = reinterpret_cast<const char *>(records) + offset;
-    return _mm256_loadu2_m128(reinterpret_cast<const float *>(start + index[4] * sizeof(Record)),
-                              reinterpret_cast<const float *>(start + index[0] * sizeof(Record)));
+    return _mm256_loadu2_m128(reinterpret_cast<const float *>(records + index[4]) + offset / sizeof(float),
+                              reinterpret_cast<const float *>(records + index[0]) + offset / sizeof(float));
 }
 
 void add_row(DeltaVelocity *changes, const int32_t *slot, Lanes move, Lanes turn) {
-    *reinterpret_cast<Lanes *>(changes + slot[0]) += _mm256_insertf128_ps(move, _mm256_castps256_ps128(turn), 1);
+    *reinterpret_cast<Lanes *>(changes + slot[0]) +=
+        _mm256_insertf128_ps(move, _mm256_castps256_ps128(turn), 1);
     *reinterpret_cast<Lanes *>(changes + slot[4]) += _mm256_permute2f128_ps(move, turn, 0x31);
 }
 
