@@ -53,14 +53,7 @@ bool clv_engine_sample(clv_engine *engine, clv_error *error) {
     }
     engine->gauges = type->gauges(engine->state);
     engine->sample.grain_count = engine->gauges.grains;
-    const bool copies = type->view_grains && engine->gauges.grains <= CLV_COPIED_GRAINS_MAX;
-    engine->sample.read_grain = copies ? NULL : type->read_grain;
-    if (copies && !type->view_grains(engine->state, &engine->sample, error)) {
-        return false;
-    }
-    engine->motion = copies             ? clv_measure_motion(&engine->sample)
-                     : type->sum_motion ? type->sum_motion(engine->state)
-                                        : (clv_motion){0};
+    engine->motion = type->sum_motion ? type->sum_motion(engine->state) : (clv_motion){0};
     engine->is_sampled = (!type->view_water || type->view_water(engine->state, &engine->sample, error)) &&
                          (!type->sample_surface ||
                           type->sample_surface(engine->state, &engine->sample, &engine->gauges, error));

@@ -1,12 +1,8 @@
 /* An engine at work, with what was last read from it. Every change goes through here, so that a sample is
- * never stale, and is taken once however many ask for it. */
+ * never stale, and is taken once however many ask for it. A sample copies no grains. */
 #pragma once
 
 #include "engine/engine.h"
-
-/* A sample is read many times over, which is faster from a copy. One of more grains than this reads them in
- * the engine, to save the memory. */
-enum { CLV_COPIED_GRAINS_MAX = 100000 };
 
 typedef struct clv_engine {
     const clv_engine_type *type;

@@ -8,7 +8,7 @@
 #include "measure/soil.h"
 #include "record/depth_datasets.h"
 
-enum { CHAIN_LINKS_MAX = 20000, SURFACE_CELLS_MAX = 200 };
+enum { COPIED_CONTACTS_GRAINS_MAX = 100000, CHAIN_LINKS_MAX = 20000, SURFACE_CELLS_MAX = 200 };
 
 static const clv_value *setting(const clv_recorder *recorder, clv_key key) {
     return clv_setting(recorder->model->settings, key);
@@ -84,15 +84,16 @@ static bool copy_contacts(const clv_recorder *recorder, clv_snapshot *snapshot, 
     return true;
 }
 
-/* Borrows the sample's grains. Where those are read in the engine, the contacts are too, if it can. */
+/* The grains are read in the engine. A large packing's contacts are too, part by part, if the engine can do
+ * that: it works them out anew for each measure, and saves their memory. */
 static bool view_packing(const clv_recorder *recorder, clv_snapshot *now, clv_error *error) {
     const clv_engine *engine = recorder->engine;
     *now = (clv_snapshot){.shapes = engine->sample.shapes,
-                          .grains = engine->sample.grains,
                           .grain_count = engine->sample.grain_count,
                           .read_grain = engine->sample.read_grain,
                           .engine = engine->state};
-    if (!now->read_grain || !engine->type->read_contacts || !contacts_are_known(recorder)) {
+    if (now->grain_count <= COPIED_CONTACTS_GRAINS_MAX || !engine->type->read_contacts ||
+        !contacts_are_known(recorder)) {
         return copy_contacts(recorder, now, error);
     }
     now->read_contacts = engine->type->read_contacts;

@@ -49,10 +49,7 @@ static void assert_sample_is_the_present(const clv_simulation_run *run) {
     const clv_snapshot *sample = &run->engine.sample;
     clv_snapshot copy = {0};
     assert_succeeds(clv_engine_copy_grains(&run->engine, &copy, &error));
-    const clv_snapshot in_place = {.grain_count = sample->grain_count,
-                                   .read_grain = run->engine.type->read_grain,
-                                   .engine = run->engine.state};
-    assert_true(clv_snapshot_hash(&in_place) == clv_snapshot_hash(&copy));
+    assert_true(sample->read_grain && !sample->grains);
     assert_true(clv_snapshot_hash(sample) == clv_snapshot_hash(&copy));
     assert_int_equal(sample->grain_count, run->state.grains_added - run->state.grains_sunk);
     double mass = 0;
