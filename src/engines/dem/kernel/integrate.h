@@ -72,7 +72,9 @@ static double longest_shift(const real *poses, size_t count) {
     lane sum = lane_of(0);
     real last[SPHERE_POSE_WIDTH * LANES] = {0};
     size_t whole = count - count % LANES;
-    memcpy(last, poses + SPHERE_POSE_WIDTH * whole, (count - whole) * sizeof(real[SPHERE_POSE_WIDTH]));
+    for (size_t i = 0; i < SPHERE_POSE_WIDTH * (count - whole); i++) {
+        last[i] = poses[SPHERE_POSE_WIDTH * whole + i];
+    }
     for (size_t at = 0; at < count; at += LANES) {
         const real *first = at < whole ? poses + SPHERE_POSE_WIDTH * at : last;
         const real *rows[LANES];
