@@ -1,6 +1,6 @@
-/* The geometry of clumps. A rebuild sets a watch on each near pair of bodies (clump_watches.h), which keeps the
- * candidate pairs of their spheres (clump_slots.h). It also gives a site to each sphere that is near a wall. A
- * step moves only those spheres, so its cost follows the contacts and not the number of spheres. */
+/* The geometry of clumps. A rebuild sets a watch on each near pair of bodies (clump_watches.h), which keeps
+ * the candidate pairs of their spheres (clump_slots.h). It also gives a site to each sphere that is near a
+ * wall. A step moves only those spheres, so its cost follows the contacts and not the number of spheres. */
 #pragma once
 
 #include <string.h>
@@ -17,6 +17,8 @@ typedef struct clump_scratch {
     cloud_slots clouds; /* in a rebuild, those of the block's members */
     cloud_search search;
     uint32_t *sites; /* of each sphere of the block's own bodies, or NO_SITE */
+    dem_candidate_pair *ties;
+    size_t tie_count, tie_capacity;
     size_t value_capacity, facing_capacity, site_capacity;
 } clump_scratch;
 
@@ -26,6 +28,7 @@ static void free_clump_scratch(void *memory) {
     free(scratch->search.facing);
     free(scratch->search.features);
     free(scratch->sites);
+    free(scratch->ties);
     free(scratch);
 }
 
@@ -44,13 +47,15 @@ static size_t clump_block_size(const clv_world *world) {
 }
 
 /* With room for this many clouds. NULL is a failure. */
-static clump_scratch *clump_scratch_for(const dem_state *dem, dem_workspace *work, size_t count, clv_error *error) {
+static clump_scratch *clump_scratch_for(const dem_state *dem, dem_workspace *work, size_t count,
+                                        clv_error *error) {
     if (!work->scratch) {
         work->scratch = clv_allocate(1, sizeof(clump_scratch), error);
     }
     clump_scratch *scratch = work->scratch;
     const cloud_slots *shapes = dem->shape_data;
-    if (!scratch || !CLV_RESERVE(scratch->clouds.values, scratch->value_capacity, 4 * shapes->stride * count, error) ||
+    if (!scratch ||
+        !CLV_RESERVE(scratch->clouds.values, scratch->value_capacity, 4 * shapes->stride * count, error) ||
         !CLV_RESERVE(scratch->search.facing, scratch->facing_capacity, 2 * shapes->stride, error)) {
         return NULL;
     }
@@ -63,9 +68,11 @@ static inline sphere_cloud cloud_of(const dem_state *dem, const dem_workspace *w
     return cloud_in_slot(&scratch->clouds, member, shape_of(dem, work->members[member])->sphere_count);
 }
 
-static bool place_members(const dem_state *dem, const dem_block *block, dem_workspace *work, clv_error *error) {
+static bool place_members(const dem_state *dem, const dem_block *block, dem_workspace *work,
+                          clv_error *error) {
     clump_scratch *scratch = clump_scratch_for(dem, work, work->member_count, error);
-    if (!scratch || !CLV_RESERVE(scratch->sites, scratch->site_capacity, scratch->clouds.stride * block->count + 1, error)) {
+    if (!scratch || !CLV_RESERVE(scratch->sites, scratch->site_capacity,
+                                 scratch->clouds.stride * block->count + 1, error)) {
         return false;
     }
     memset(scratch->sites, 0xff, scratch->clouds.stride * block->count * sizeof *scratch->sites);
@@ -77,7 +84,8 @@ static bool place_members(const dem_state *dem, const dem_block *block, dem_work
 }
 
 /* Gives the sphere a site, for which there is room, if it has none. */
-static ball_at_rebuild ball_of(const dem_state *dem, dem_block *block, dem_workspace *work, uint32_t member, uint32_t number) {
+static ball_at_rebuild ball_of(const dem_state *dem, dem_block *block, dem_workspace *work, uint32_t member,
+                               uint32_t number) {
     ball_lists *lists = block->lists;
     clump_scratch *scratch = work->scratch;
     uint32_t *site = &scratch->sites[scratch->clouds.stride * member + number];
@@ -95,14 +103,80 @@ static inline double margin_of(const dem_state *dem, uint32_t body) {
     return dem->rotors[body].margin + dem->soil.range * dem->bodies[body].size + rounding_margin(dem);
 }
 
-/* In wet or bonded soil the candidate pairs of two bodies must follow each other, so there they get the margins
- * that last until the next rebuild. So they do in a repeated rebuild, which cannot know the speeds. */
-static bool list_watch(const dem_state *dem, dem_block *block, dem_workspace *work, size_t place, clv_error *error) {
+static int by_name(const void *one, const void *other) {
+    const dem_candidate_pair *x = one;
+    const dem_candidate_pair *y = other;
+    const uint32_t left = x->a != y->a ? x->a : x->b != y->b ? x->b : x->feature;
+    const uint32_t right = x->a != y->a ? y->a : x->b != y->b ? y->b : y->feature;
+    return (left > right) - (left < right);
+}
+
+/* Sorts out the old candidate pairs that touch or are bonded or bridged. */
+static bool find_ties(dem_workspace *work, clv_error *error) {
+    clump_scratch *scratch = work->scratch;
+    const dem_neighbour_list *old = &work->old_neighbours;
+    if (!CLV_RESERVE(scratch->ties, scratch->tie_capacity, old->count + 1, error)) {
+        return false;
+    }
+    scratch->tie_count = 0;
+    for (size_t i = 0; i < old->count; i++) {
+        scratch->ties[scratch->tie_count] = old->items[i];
+        scratch->tie_count += dem_history_row(old, i) < old->history.count;
+    }
+    qsort(scratch->ties, scratch->tie_count, sizeof *scratch->ties, by_name);
+    return true;
+}
+
+/* Adds the ties of the watch's bodies to the features, however far apart their spheres are. */
+static bool add_ties(clump_scratch *scratch, const clump_watch *watch, clv_error *error) {
+    const dem_candidate_pair first = {watch->a, watch->b, 0};
+    size_t at = 0;
+    for (size_t end = scratch->tie_count; at < end;) {
+        size_t middle = (at + end) / 2;
+        if (by_name(&scratch->ties[middle], &first) < 0) {
+            at = middle + 1;
+        } else {
+            end = middle;
+        }
+    }
+    cloud_search *search = &scratch->search;
+    for (; at < scratch->tie_count && scratch->ties[at].a == watch->a && scratch->ties[at].b == watch->b;
+         at++) {
+        if (!CLV_RESERVE(search->features, search->feature_capacity, search->feature_count + 1, error)) {
+            return false;
+        }
+        size_t i = 0;
+        while (i < search->feature_count && search->features[i] != scratch->ties[at].feature) {
+            i++;
+        }
+        search->features[i] = scratch->ties[at].feature;
+        search->feature_count += i == search->feature_count;
+    }
+    return true;
+}
+
+/* In wet or bonded soil the candidate pairs of two bodies must follow each other, so they get a margin that
+ * lasts until the next rebuild. A bridge forms only on touch, and a bond only within its gap. A repeated
+ * rebuild knows neither the speeds nor the ties, and takes all that they could have asked for. */
+static double first_margin(const dem_state *dem, const clump_watch *watch) {
+    if (dem->repeating) {
+        return margin_of(dem, watch->a) + margin_of(dem, watch->b);
+    }
+    if (!dem->soil.active) {
+        return margin_for(dem, watch);
+    }
+    double size = (dem->bodies[watch->a].size + dem->bodies[watch->b].size) / 2;
+    return dem->rotors[watch->a].margin + dem->rotors[watch->b].margin + 2 * rounding_margin(dem) +
+           (dem->soil.bonded ? dem->world->soil.bond_gap * size : 0);
+}
+
+static bool list_watch(const dem_state *dem, dem_block *block, dem_workspace *work, size_t place,
+                       clv_error *error) {
     clump_lists *lists = block->lists;
     clump_watch *watch = &lists->watches[place];
-    cloud_search *search = &((clump_scratch *)work->scratch)->search;
-    bool lasts = dem->soil.active || dem->repeating;
-    double margin = lasts ? margin_of(dem, watch->a) + margin_of(dem, watch->b) : margin_for(dem, watch);
+    clump_scratch *scratch = work->scratch;
+    cloud_search *search = &scratch->search;
+    double margin = first_margin(dem, watch);
     search->a_to_b = watch->a_to_b;
     if (!ends_at_bounds(dem, watch, search, margin)) {
         search->a = cloud_of(dem, work, work->search.pairs[place].a);
@@ -112,8 +186,10 @@ static bool list_watch(const dem_state *dem, dem_block *block, dem_workspace *wo
             return false;
         }
     }
+    bool lasts = dem->soil.active || dem->repeating;
     set_watch(lists, place, (clv_vec3){0}, lasts ? INFINITY : search->clearance - rounding_margin(dem));
-    return add_features(dem, block, watch, search, true, error);
+    return (!dem->soil.active || add_ties(scratch, watch, error)) &&
+           add_features(dem, block, watch, search, true, error);
 }
 
 static bool pair_clump_with_wall(const dem_state *dem, dem_block *block, dem_workspace *work, uint32_t wall,
@@ -121,7 +197,8 @@ static bool pair_clump_with_wall(const dem_state *dem, dem_block *block, dem_wor
     ball_lists *lists = block->lists;
     const sphere_cloud cloud = cloud_of(dem, work, member);
     double margin = margin_of(dem, work->members[member]) + dem_wall_margin(&dem->walls[wall], dem->skin);
-    if (!CLV_RESERVE(lists->sites, lists->site_capacity, lane_packs(lists->site_count + cloud.count), error)) {
+    if (!CLV_RESERVE(lists->sites, lists->site_capacity, lane_packs(lists->site_count + cloud.count),
+                     error)) {
         return false;
     }
     for (uint32_t i = 0; i < cloud.count; i++) {
@@ -154,7 +231,7 @@ static bool list_clumps(const dem_state *dem, dem_block *block, dem_workspace *w
     clump_lists *lists = block->lists;
     if (!lists || !start_lists(block, error) || !place_members(dem, block, work, error) ||
         !list_walls(dem, block, work, pair_clump_with_wall, error) || !close_sites(dem, block, error) ||
-        !start_watches(work, lists, error)) {
+        !start_watches(work, lists, error) || (dem->soil.active && !find_ties(work, error))) {
         return false;
     }
     lists->slots.first_candidate = block->neighbours.count;
@@ -166,7 +243,8 @@ static bool list_clumps(const dem_state *dem, dem_block *block, dem_workspace *w
     }
     block->effort += (double)(most_spheres(dem->world) * work->member_count + 10 * lists->watch_count);
     if (!dem->soil.active) {
-        block->upkeep = 2 * (double)lists->slots.first_candidate + upkeep_per_watch * (double)lists->watch_count;
+        block->upkeep =
+            2 * (double)lists->slots.first_candidate + upkeep_per_watch * (double)lists->watch_count;
     }
     return true;
 }
