@@ -1,6 +1,6 @@
-/* The pairs of clumps in a block's list. Each renews its own candidate pairs, when its own two bodies have moved
- * against each other by their margin. So a heap at rest pays nothing for the grains that fall on it, and grains
- * that fall together pay nothing for their speed.
+/* The pairs of clumps in a block's list. Each renews its own candidate pairs, when its own two bodies have
+ * moved against each other by their margin. So a heap at rest pays nothing for the grains that fall on it,
+ * and grains that fall together pay nothing for their speed.
  *
  * Two spheres cannot have come nearer by more than the change in their bodies' relative shift plus what each
  * body has swept by turning. A watch tests that sum in every step. */
@@ -71,8 +71,9 @@ static bool start_watches(const dem_workspace *work, clump_lists *lists, clv_err
         lists->watch_packs[i / LANES].b[i % LANES] = POSE_WIDTH * work->members[pair.b];
         set_watch(lists, i, (clv_vec3){0}, INFINITY);
         if (i < count) {
-            lists->watches[i] = (clump_watch){clv_sub(work->bounds[pair.b].centre, work->bounds[pair.a].centre),
-                                              work->members[pair.a], work->members[pair.b], NO_SLOT};
+            lists->watches[i] =
+                (clump_watch){clv_sub(work->bounds[pair.b].centre, work->bounds[pair.a].centre),
+                              work->members[pair.a], work->members[pair.b], NO_SLOT};
         }
     }
     return true;
@@ -87,8 +88,8 @@ static inline bool give_slot(const dem_state *dem, dem_block *block, clump_watch
 }
 
 /* In a rebuild, those that may have history ask for it. */
-static bool add_features(const dem_state *dem, dem_block *block, clump_watch *watch, const cloud_search *search,
-                         bool in_rebuild, clv_error *error) {
+static bool add_features(const dem_state *dem, dem_block *block, clump_watch *watch,
+                         const cloud_search *search, bool in_rebuild, clv_error *error) {
     clump_slots *slots = &((clump_lists *)block->lists)->slots;
     for (size_t i = 0; i < search->feature_count; i++) {
         if (search->features[i] == NO_SLOT) {
@@ -104,7 +105,8 @@ static bool add_features(const dem_state *dem, dem_block *block, clump_watch *wa
     return true;
 }
 
-/* Frees the watch's slots that are not among the features, and strikes out the features that have a slot. */
+/* Frees the watch's slots that have no history and are not among the features, and strikes out the features
+ * that have a slot. */
 static void match_features(dem_block *block, clump_watch *watch, const cloud_search *search) {
     clump_slots *slots = &((clump_lists *)block->lists)->slots;
     uint32_t *features = search->features;
@@ -118,6 +120,9 @@ static void match_features(dem_block *block, clump_watch *watch, const cloud_sea
         if (i < search->feature_count) {
             features[i] = NO_SLOT;
             link = &slots->next[slot];
+        } else if (dem_history_row(&block->neighbours, slots->first_candidate + slot) <
+                   block->neighbours.history.count) {
+            link = &slots->next[slot];
         } else {
             *link = slots->next[slot];
             free_slot(block, slots, slot);
@@ -129,11 +134,13 @@ static void match_features(dem_block *block, clump_watch *watch, const cloud_sea
 static inline bool ends_at_bounds(const dem_state *dem, const clump_watch *watch, cloud_search *search,
                                   double margin) {
     search->feature_count = 0;
-    search->clearance = clv_length(search->a_to_b) - dem->rotors[watch->a].reach - dem->rotors[watch->b].reach;
+    search->clearance =
+        clv_length(search->a_to_b) - dem->rotors[watch->a].reach - dem->rotors[watch->b].reach;
     return search->clearance > margin;
 }
 
-static inline sphere_cloud cloud_now(const dem_state *dem, uint32_t body, const cloud_slots *clouds, size_t slot) {
+static inline sphere_cloud cloud_now(const dem_state *dem, uint32_t body, const cloud_slots *clouds,
+                                     size_t slot) {
     const real *pose = (const real *)dem->poses[0] + POSE_WIDTH * (size_t)body;
     const clv_quat turned = {pose[7], pose[4], pose[5], pose[6]};
     return place_cloud(dem, body, clv_quat_multiply(turned, dem->rotors[body].at_rebuild), clouds, slot);
@@ -167,8 +174,8 @@ static size_t find_expired(const clump_lists *lists, const real *poses, uint32_t
     size_t count = 0;
     for (size_t p = 0, end = lane_packs(lists->watch_count); p < end; p++) {
         lane4 now = lane4_gather_apart(poses, packs[p].a, packs[p].b);
-        lane3 moved =
-            lane3_sub(now.vector, (lane3){lane_load(packs[p].x), lane_load(packs[p].y), lane_load(packs[p].z)});
+        lane3 moved = lane3_sub(now.vector,
+                                (lane3){lane_load(packs[p].x), lane_load(packs[p].y), lane_load(packs[p].z)});
         lane left = lane_load(packs[p].limit) - now.scalar;
         lane_choice over = lane_choose(lane_less(left, lane_sqrt(lane3_dot(moved, moved))));
         lane_number_chosen(expired + count, (uint32_t)(p * LANES), over);

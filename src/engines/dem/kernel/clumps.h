@@ -155,19 +155,23 @@ static bool add_ties(clump_scratch *scratch, const clump_watch *watch, clv_error
     return true;
 }
 
-/* In wet or bonded soil the candidate pairs of two bodies must follow each other, so they get a margin that
- * lasts until the next rebuild. A bridge forms only on touch, and a bond only within its gap. A repeated
- * rebuild knows neither the speeds nor the ties, and takes all that they could have asked for. */
+/* Seepage needs the candidate pairs of two bodies to follow each other, so they must last until the next
+ * rebuild. */
+static inline bool watches_renew(const dem_state *dem) {
+    return dem->soil.steps_per_seepage == 0;
+}
+
+/* A bridge forms only on touch, and a bond only within its gap. A repeated rebuild knows neither the speeds
+ * nor the ties, and takes all that they could have asked for. */
 static double first_margin(const dem_state *dem, const clump_watch *watch) {
     if (dem->repeating) {
         return margin_of(dem, watch->a) + margin_of(dem, watch->b);
     }
-    if (!dem->soil.active) {
-        return margin_for(dem, watch);
-    }
+    double margin = watches_renew(dem) ? margin_for(dem, watch)
+                                       : dem->rotors[watch->a].margin + dem->rotors[watch->b].margin +
+                                             2 * rounding_margin(dem);
     double size = (dem->bodies[watch->a].size + dem->bodies[watch->b].size) / 2;
-    return dem->rotors[watch->a].margin + dem->rotors[watch->b].margin + 2 * rounding_margin(dem) +
-           (dem->soil.bonded ? dem->world->soil.bond_gap * size : 0);
+    return dem->soil.bonded ? fmax(margin, dem->world->soil.bond_gap * size + rounding_margin(dem)) : margin;
 }
 
 static bool list_watch(const dem_state *dem, dem_block *block, dem_workspace *work, size_t place,
@@ -186,7 +190,7 @@ static bool list_watch(const dem_state *dem, dem_block *block, dem_workspace *wo
             return false;
         }
     }
-    bool lasts = dem->soil.active || dem->repeating;
+    bool lasts = !watches_renew(dem) || dem->repeating;
     set_watch(lists, place, (clv_vec3){0}, lasts ? INFINITY : search->clearance - rounding_margin(dem));
     return (!dem->soil.active || add_ties(scratch, watch, error)) &&
            add_features(dem, block, watch, search, true, error);
@@ -242,7 +246,7 @@ static bool list_clumps(const dem_state *dem, dem_block *block, dem_workspace *w
         }
     }
     block->effort += (double)(most_spheres(dem->world) * work->member_count + 10 * lists->watch_count);
-    if (!dem->soil.active) {
+    if (watches_renew(dem)) {
         block->upkeep =
             2 * (double)lists->slots.first_candidate + upkeep_per_watch * (double)lists->watch_count;
     }
@@ -251,7 +255,7 @@ static bool list_clumps(const dem_state *dem, dem_block *block, dem_workspace *w
 
 static bool renew_clumps(const dem_state *dem, dem_block *block, dem_workspace *work, clv_error *error) {
     const clump_lists *lists = block->lists;
-    if (dem->soil.active) {
+    if (!watches_renew(dem)) {
         return true;
     }
     clump_scratch *scratch = clump_scratch_for(dem, work, 2, error);
