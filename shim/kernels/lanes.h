@@ -75,7 +75,8 @@ struct QuadLanes {
 };
 
 /* Transposes the Quad at `offset` in each lane's record. */
-template <class Record> CLV_INLINE QuadLanes gather(const Record *records, const int32_t *indices, size_t offset) {
+template <class Record>
+CLV_INLINE QuadLanes gather(const Record *records, const int32_t *indices, size_t offset) {
     Lanes rows[4];
     for (int i = 0; i < 4; i++) {
         rows[i] = load_row(records, indices + i, offset);

@@ -71,10 +71,12 @@ template <int ROWS> CLV_INLINE void apply(const Sweep &sweep, size_t index, cons
     for (int first = 0; first < BATCH; first += WIDTH) {
         const Triple impulse = weigh<ROWS>(batch.rows, &Row::axis, impulses, first);
         add_side(sweep.changes, batch.a + first,
-                 {impulse * load(batch.inverse_mass_a, first), weigh<ROWS>(batch.rows, &Row::turn_a, impulses, first)});
+                 {impulse * load(batch.inverse_mass_a, first),
+                  weigh<ROWS>(batch.rows, &Row::turn_a, impulses, first)});
         if (!sweep.states[index].one_sided) {
             add_side(sweep.changes, batch.b + first,
-                     {impulse * -load(batch.inverse_mass_b, first), weigh<ROWS>(batch.rows, &Row::turn_b, impulses, first)});
+                     {impulse * -load(batch.inverse_mass_b, first),
+                      weigh<ROWS>(batch.rows, &Row::turn_b, impulses, first)});
         }
     }
 }
@@ -83,8 +85,10 @@ CLV_INLINE void apply_rolling(const Sweep &sweep, size_t index, const Column *im
     const Batch &batch = sweep.batches[index];
     const TurnRow *rows = sweep.rolling[index].rows;
     for (int first = 0; first < BATCH; first += WIDTH) {
-        add_side(sweep.changes, batch.a + first, {Triple{}, weigh<2>(rows, &TurnRow::turn_a, impulses, first)});
-        add_side(sweep.changes, batch.b + first, {Triple{}, weigh<2>(rows, &TurnRow::turn_b, impulses, first)});
+        add_side(sweep.changes, batch.a + first,
+                 {Triple{}, weigh<2>(rows, &TurnRow::turn_a, impulses, first)});
+        add_side(sweep.changes, batch.b + first,
+                 {Triple{}, weigh<2>(rows, &TurnRow::turn_b, impulses, first)});
     }
 }
 
@@ -99,8 +103,8 @@ CLV_INLINE Lanes project_normal(Lanes velocity, Lanes mass, Column &total, int f
 /* Coulomb's law: the two rows are projected on a disc together. They share one mass, because only then does
  * the impulse of a sliding contact end up opposite to its velocity. Returns the squared correction of
  * velocity. */
-CLV_INLINE Lanes project_disc(const Lanes (&velocities)[2], Lanes mass, Lanes limit, Column *totals, Column *added,
-                              int first) {
+CLV_INLINE Lanes project_disc(const Lanes (&velocities)[2], Lanes mass, Lanes limit, Column *totals,
+                              Column *added, int first) {
     const Lanes before[2] = {load(totals[0], first), load(totals[1], first)};
     const Lanes wanted[2] = {multiply_add(-mass, velocities[0], before[0]),
                              multiply_add(-mass, velocities[1], before[1])};
@@ -131,8 +135,9 @@ CLV_INLINE Lanes project(Batch &batch, BatchState &state, Column (&rows)[3]) {
         store(rows[0], first, added);
         pressing |= total > 0;
         squares += multiply_add(correction, correction,
-                                project_disc(sliding, load(batch.tangent_mass, first), load(batch.friction, first) * total,
-                                             batch.impulse + 1, rows + 1, first));
+                                project_disc(sliding, load(batch.tangent_mass, first),
+                                             load(batch.friction, first) * total, batch.impulse + 1, rows + 1,
+                                             first));
     }
     state.idle = bits_of(pressing) == 0;
     return squares;
@@ -151,8 +156,9 @@ CLV_INLINE Lanes relax_rolling(const Sweep &sweep, size_t index) {
             spins[i] = add_dot(load(rolling.bias[i], first), load(rolling.rows[i].turn_a, first), a) +
                        dot(load(rolling.rows[i].turn_b, first), b);
         }
-        squares += project_disc(spins, load(rolling.mass, first), load(rolling.arm, first) * load(batch.impulse[0], first),
-                                rolling.impulse, added, first);
+        squares += project_disc(spins, load(rolling.mass, first),
+                                load(rolling.arm, first) * load(batch.impulse[0], first), rolling.impulse,
+                                added, first);
     }
     apply_rolling(sweep, index, added);
     return squares;
@@ -207,7 +213,8 @@ inline void push(const Sweep &given) {
         measure<1>(sweep, i, &batch.push_bias, &row);
         Indices changed = {};
         for (int first = 0; first < BATCH; first += WIDTH) {
-            const Lanes added = project_normal(load(row, first), load(batch.normal_mass, first), batch.push, first);
+            const Lanes added =
+                project_normal(load(row, first), load(batch.normal_mass, first), batch.push, first);
             store(row, first, added);
             changed |= added != 0;
         }

@@ -27,7 +27,9 @@ struct BodyLanes {
 
 CLV_INLINE BodyLanes gather_bodies(const Mobility *bodies, const int32_t *slots) {
     const QuadLanes x = gather(bodies, slots, 0);
-    return {{x.vector, gather(bodies, slots, sizeof(Quad)).vector, gather(bodies, slots, 2 * sizeof(Quad)).vector}, x.w};
+    return {{x.vector, gather(bodies, slots, sizeof(Quad)).vector,
+             gather(bodies, slots, 2 * sizeof(Quad)).vector},
+            x.w};
 }
 
 /* The velocity along one row that a unit of impulse along the other gives by turning the bodies. */
@@ -57,7 +59,8 @@ class LaneBuilder {
 public:
     CLV_INLINE LaneBuilder(Batch &batch, const RowSources &sources, const int32_t *points, int first)
         : batch_(batch), sources_(sources), points_(points), first_(first),
-          a_(gather_bodies(sources.bodies, batch.a + first)), b_(gather_bodies(sources.bodies, batch.b + first)) {}
+          a_(gather_bodies(sources.bodies, batch.a + first)),
+          b_(gather_bodies(sources.bodies, batch.b + first)) {}
 
     /* Returns the lanes that start with an impulse. */
     CLV_INLINE Indices build_contact() {

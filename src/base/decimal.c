@@ -1,6 +1,6 @@
-/* A double is m 2^e, and times 10^k it is m 5^k 2^(e + k). Up to k = 32 the product m 5^k fits in 128 bits, so
- * a shift gives its digits and the exact remainder by which they are rounded. That covers what the tables of
- * a run hold, and printf takes the numbers that are larger or smaller. */
+/* A double is m 2^e, and times 10^k it is m 5^k 2^(e + k). Up to k = 32 the product m 5^k fits in 128 bits,
+ * so a shift gives its digits and the exact remainder by which they are rounded. That covers what the tables
+ * of a run hold, and printf takes the numbers that are larger or smaller. */
 #include "base/decimal.h"
 
 #include <math.h>
@@ -67,8 +67,8 @@ static uint64_t scaled(double number, int scale) {
     return whole + ((rest | (whole & 1)) > tie);
 }
 
-/* The number is `digits`, of which there are `count`, with the first in the place of 10^exponent. The exponent
- * is under the count, and over -100. */
+/* The number is `digits`, of which there are `count`, with the first in the place of 10^exponent. The
+ * exponent is under the count, and over -100. */
 static char *lay_out(char *at, uint64_t digits, int count, int exponent) {
     if (exponent < 0 && exponent >= -4) {
         memset(at, '0', 5);

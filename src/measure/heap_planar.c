@@ -98,7 +98,8 @@ static double average_strips(const clv_grid *deposit, band rows, clv_ring *strip
 
 bool clv_measure_planar_deposit(const clv_grid *deposit, double grain_size, double wall_x, clv_heap *heap,
                                 clv_error *error) {
-    if (!clv_find_centroid(deposit, (clv_cell_box){.end_column = deposit->columns, .end_row = deposit->rows}, heap)) {
+    if (!clv_find_centroid(deposit, (clv_cell_box){.end_column = deposit->columns, .end_row = deposit->rows},
+                           heap)) {
         return true;
     }
     bool walled = heap->form == CLV_HEAP_WEDGE;

@@ -67,7 +67,8 @@ static void average_rings(const clv_grid *deposit, clv_ring *rings, const clv_he
     }
 }
 
-bool clv_measure_round_deposit(const clv_grid *deposit, clv_cell_box box, double grain_size, clv_heap *heap, clv_error *error) {
+bool clv_measure_round_deposit(const clv_grid *deposit, clv_cell_box box, double grain_size, clv_heap *heap,
+                               clv_error *error) {
     if (!clv_find_centroid(deposit, box, heap)) {
         return true;
     }

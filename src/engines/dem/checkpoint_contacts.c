@@ -113,7 +113,9 @@ static bool hand_out(const dem_state *dem, dem_block *block, size_t *seated, clv
     for (size_t i = 0; i < block->neighbours.count; i++) {
         block->neighbours.history_slots[i] = DEM_FIRST_HISTORY_SLOT;
     }
-    return clv_dem_recall_history(dem, block, dem->workspaces, error) && (!dem->geometry->seat_residents || dem->geometry->seat_residents(dem, block, dem->workspaces, seated, error));
+    return clv_dem_recall_history(dem, block, dem->workspaces, error) &&
+           (!dem->geometry->seat_residents ||
+            dem->geometry->seat_residents(dem, block, dem->workspaces, seated, error));
 }
 
 static bool load_block(const dem_state *dem, dem_block *block, const clv_layout *layout,

@@ -21,8 +21,8 @@ typedef struct dem_geometry {
      * pairs for two bodies that they share. */
     bool (*find_candidates)(const dem_state *dem, dem_block *block, dem_workspace *work, clv_error *error);
 
-    /* For candidate pairs that change between rebuilds; otherwise NULL. Brings them up to date with the published
-     * poses, before a step or a sample. A second call changes nothing. */
+    /* For candidate pairs that change between rebuilds; otherwise NULL. Brings them up to date with the
+     * published poses, before a step or a sample. A second call changes nothing. */
     bool (*renew_candidates)(const dem_state *dem, dem_block *block, dem_workspace *work, clv_error *error);
 
     /* Hands the pass every candidate pair that overlaps now. Other threads are moving the bodies meanwhile,

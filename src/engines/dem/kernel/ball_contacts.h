@@ -202,10 +202,11 @@ LANE_INLINE tube_pack test_tube(const dem_wall *wall, const ball_pack *pack, lan
     lane gap = lane_load(pack->gap);
     lane overlap = -gap - side * lane3_dot(lane3_add(before, now), step) / (was_out + is_out + LANE_TINY);
 
-    lane low = lane_min(along, along + slide) - lane_of(1e-5 * wall->form.length);
+    /* Each margin grows with the rounding where the ball is, so that a far rim changes no bit. */
+    lane low = lane_min(along, along + slide) - lane_of(1e-5 * wall->form.radius);
     lane high = lane_of((1 - 1e-5) * wall->form.length) - lane_max(along, along + slide);
     lane shallow = lane_of(0.5) * ball.scalar - lane_max(overlap, -gap);
-    lane off_axis = lane_min(was_out, is_out) - lane_of(0.01 * (wall->form.radius + wall->form.length));
+    lane off_axis = lane_min(was_out, is_out) - lane_of(0.01) * (lane_of(wall->form.radius) + along);
     lane_choice plain =
         lane_choose(lane_less(lane_of(0), lane_min(lane_min(low, high), lane_min(shallow, off_axis))));
     return (tube_pack){lane3_add(at_rebuild, shift), lane3_scale(now, side / (is_out + LANE_TINY)), overlap,

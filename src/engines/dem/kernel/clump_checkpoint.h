@@ -1,6 +1,6 @@
-/* The watches and slots of clumps in an archive. A repeated rebuild gives back the watches, but not when each was
- * last renewed, nor the order of the slots, which is that of the sums of forces. A file without them goes on with
- * the candidate pairs of that rebuild, which last until the next. */
+/* The watches and slots of clumps in an archive. A repeated rebuild gives back the watches, but not when each
+ * was last renewed, nor the order of the slots, which is that of the sums of forces. A file without them goes
+ * on with the candidate pairs of that rebuild, which last until the next. */
 #pragma once
 
 #include "engines/dem/kernel/clump_watches.h"
@@ -87,7 +87,8 @@ static bool load_slots(const dem_state *dem, dem_block *block, clv_archive *arch
         if (i == lists->slots.count && !add_free_pack(block, &lists->slots, &error)) {
             clv_archive_fail(archive, &error);
         } else if (rows[i].watch != NO_SLOT &&
-                   clv_archive_require(archive, is_sound_slot(dem, lists, rows[i]), "a sphere that no grain has")) {
+                   clv_archive_require(archive, is_sound_slot(dem, lists, rows[i]),
+                                       "a sphere that no grain has")) {
             give_slot(dem, block, &lists->watches[rows[i].watch], i, rows[i].feature);
         }
     }

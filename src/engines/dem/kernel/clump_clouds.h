@@ -1,10 +1,11 @@
-/* Which spheres of two clumps are near each other. Only those of each that face the other are tested. All of it
- * is in the kernel's precision, so a margin must allow for rounding. */
+/* Which spheres of two clumps are near each other. Only those of each that face the other are tested. All of
+ * it is in the kernel's precision, so a margin must allow for rounding. */
 #pragma once
 
 #include "engines/dem/kernel/ball_neighbours.h"
 
-/* Spheres about a centre of mass, in whole packs of lanes. The last is filled with spheres that reach nothing.
+/* Spheres about a centre of mass, in whole packs of lanes. The last is filled with spheres that reach
+ * nothing.
  */
 typedef struct sphere_cloud {
     real *x, *y, *z, *radius;
@@ -61,7 +62,8 @@ static void *make_shape_clouds(const clv_world *world, clv_error *error) {
     for (size_t k = 0; k < world->shape_count; k++) {
         const sphere_cloud cloud = cloud_in_slot(shapes, k, world->shapes[k].sphere_count);
         for (uint32_t i = 0; i < shapes->stride; i++) {
-            const clv_sphere sphere = i < cloud.count ? world->shapes[k].spheres[i] : (clv_sphere){.radius = NAN};
+            const clv_sphere sphere =
+                i < cloud.count ? world->shapes[k].spheres[i] : (clv_sphere){.radius = NAN};
             cloud.x[i] = (real)sphere.centre.x;
             cloud.y[i] = (real)sphere.centre.y;
             cloud.z[i] = (real)sphere.centre.z;
@@ -77,7 +79,8 @@ static inline sphere_cloud place_cloud(const dem_state *dem, uint32_t body, clv_
     size_t count = shape_of(dem, body)->sphere_count;
     const sphere_cloud from = cloud_in_slot(dem->shape_data, dem->bodies[body].shape, count);
     const sphere_cloud to = cloud_in_slot(slots, slot, count);
-    const lane4 turn = {lane3_of((clv_vec3){orientation.x, orientation.y, orientation.z}), lane_of(orientation.w)};
+    const lane4 turn = {lane3_of((clv_vec3){orientation.x, orientation.y, orientation.z}),
+                        lane_of(orientation.w)};
     lane size = lane_of(dem->bodies[body].size);
     for (size_t at = 0; at < count; at += LANES) {
         lane3 own = lane3_scale(cloud_centres(&from, at), size);
@@ -113,7 +116,8 @@ LANE_INLINE size_t find_facing(const sphere_cloud *cloud, lane3 direction, doubl
 }
 
 /* Writes the places where the packs with such spheres start, and counts them. */
-LANE_INLINE size_t find_facing_packs(const sphere_cloud *cloud, lane3 direction, double depth, uint32_t *facing) {
+LANE_INLINE size_t find_facing_packs(const sphere_cloud *cloud, lane3 direction, double depth,
+                                     uint32_t *facing) {
     size_t count = 0;
     for (size_t at = 0; at < cloud->count; at += LANES) {
         lane reach = lane3_dot(cloud_centres(cloud, at), direction) + lane_load(cloud->radius + at);
@@ -123,7 +127,8 @@ LANE_INLINE size_t find_facing_packs(const sphere_cloud *cloud, lane3 direction,
     return count;
 }
 
-/* Two clumps, and the room in which to compare them. A feature has the number of a's sphere above that of b's.
+/* Two clumps, and the room in which to compare them. A feature has the number of a's sphere above that of
+ * b's.
  */
 typedef struct cloud_search {
     sphere_cloud a, b;
@@ -171,9 +176,11 @@ static bool find_features(cloud_search *search, double margin, clv_error *error)
     }
     search->clearance = margin;
     size_t spheres = find_facing(&search->a, forward, distance - margin - extent_b, search->facing);
-    size_t packs = find_facing_packs(&search->b, backward, distance - margin - extent_a, search->facing + spheres);
+    size_t packs =
+        find_facing_packs(&search->b, backward, distance - margin - extent_a, search->facing + spheres);
     size_t most = (spheres * packs + 1) * LANES;
-    if (most > search->feature_capacity && !CLV_RESERVE(search->features, search->feature_capacity, most, error)) {
+    if (most > search->feature_capacity &&
+        !CLV_RESERVE(search->features, search->feature_capacity, most, error)) {
         return false;
     }
     test_facing(search, spheres, packs, margin);

@@ -65,7 +65,8 @@ static inline uint32_t lowest_free_slot(dem_block *block, clump_slots *slots, cl
 }
 
 /* Returns the sphere as it was at the rebuild. */
-LANE_INLINE clv_ball fill_site(const dem_state *dem, site_pack *sites, size_t k, uint32_t body, uint32_t number) {
+LANE_INLINE clv_ball fill_site(const dem_state *dem, site_pack *sites, size_t k, uint32_t body,
+                               uint32_t number) {
     const clv_sphere *sphere = &shape_of(dem, body)->spheres[number];
     double size = dem->bodies[body].size;
     clv_vec3 arm = clv_scale(clv_rotate(dem->rotors[body].at_rebuild, sphere->centre), size);
@@ -109,7 +110,8 @@ LANE_INLINE moved_site move_site(const real *poses, const site_pack *sites) {
     lane_find_rows(offsets, sites->body, POSE_WIDTH);
     lane3 at_rebuild = {lane_load(sites->x), lane_load(sites->y), lane_load(sites->z)};
     lane3 swing = lane3_swing(lane4_gather(poses + 4, 1, offsets), at_rebuild);
-    return (moved_site){lane3_add(lane4_gather(poses, 1, offsets).vector, swing), lane3_add(at_rebuild, swing)};
+    return (moved_site){lane3_add(lane4_gather(poses, 1, offsets).vector, swing),
+                        lane3_add(at_rebuild, swing)};
 }
 
 typedef struct tested_slots {
@@ -142,8 +144,9 @@ typedef struct batch_radii {
     real a[BATCH_ROOM], b[BATCH_ROOM];
 } batch_radii;
 
-LANE_INLINE size_t keep_touching_slots(dem_batch *batch, batch_radii *radii, size_t count, const slot_pack *pack,
-                                       uint32_t first_candidate, const tested_slots *tested, lane_choice touching) {
+LANE_INLINE size_t keep_touching_slots(dem_batch *batch, batch_radii *radii, size_t count,
+                                       const slot_pack *pack, uint32_t first_candidate,
+                                       const tested_slots *tested, lane_choice touching) {
     lane_number_chosen(batch->candidate + count, first_candidate, touching);
     lane_copy_chosen(batch->a + count, pack->a.body, touching);
     lane_copy_chosen(batch->b + count, pack->b.body, touching);
@@ -173,7 +176,8 @@ static inline lane_choice without_lowest(lane_choice choice, size_t count) {
     return choice;
 }
 
-/* Every batch but the last has the same number of whole packs, which leaves no lane idle and no branch in doubt. */
+/* Every batch but the last has the same number of whole packs, which leaves no lane idle and no branch in
+ * doubt. */
 static void collide_slots(dem_pass *pass, const clump_slots *slots) {
     enum { FULL = BATCH_ROOM - 8 };
     tested_slots tested[GROUP_SIZE];

@@ -110,8 +110,7 @@ static lane_coefficients gather_coefficients(const dem_pass *pass, const uint32_
     real values[6][LANES];
     for (int k = 0; k < LANES; k++) {
         uint32_t other = pass->wall ? pass->wall->form.material : dem->bodies[b[k]].material;
-        const dem_coefficients *pair =
-            &table[dem->bodies[a[k]].material * dem->material_pairs.count + other];
+        const dem_coefficients *pair = &table[dem->bodies[a[k]].material * dem->material_pairs.count + other];
         values[0][k] = (real)pair->normal_stiffness;
         values[1][k] = (real)pair->sliding_stiffness;
         values[2][k] = (real)pair->normal_damping;
@@ -299,9 +298,11 @@ LANE_INLINE void add_loads(const dem_pass *pass, const uint32_t *bodies, lane3 f
 }
 
 /* The force is on a, and b gets its opposite. */
-LANE_INLINE void add_pair_loads(real *loads, const uint32_t *a, const uint32_t *b, lane3 force, lane3 on_a, lane3 on_b) {
+LANE_INLINE void add_pair_loads(real *loads, const uint32_t *a, const uint32_t *b, lane3 force, lane3 on_a,
+                                lane3 on_b) {
     const lane zero = lane_of(0);
-    const lane columns[] = {force.x, force.y, force.z, zero, on_a.x, on_a.y, on_a.z, zero, on_b.x, on_b.y, on_b.z, zero};
+    const lane columns[] = {force.x, force.y, force.z, zero,   on_a.x, on_a.y,
+                            on_a.z,  zero,    on_b.x,  on_b.y, on_b.z, zero};
     lane_add_to_pairs(loads, a, b, columns);
 }
 

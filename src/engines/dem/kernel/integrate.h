@@ -49,7 +49,8 @@ static stride stride_of(const dem_state *dem) {
 }
 
 /* Moves a body, and publishes its shift and velocity. A `sweep` ends in what its turn has swept. */
-LANE_INLINE void translate(dem_motion *motion, const real *force, const stride *step, const real *sweep, real *pose, real *rates) {
+LANE_INLINE void translate(dem_motion *motion, const real *force, const stride *step, const real *sweep,
+                           real *pose, real *rates) {
     quad velocity = *(quad *)&motion->velocity;
     quad shift = *(quad *)&motion->shift;
     double inverse_mass = motion->inverse_mass;
@@ -98,8 +99,10 @@ static double move_spheres(const dem_state *dem, const dem_block *block, const r
     real *rates = (real *)dem->velocities[1] + VELOCITY_WIDTH * (size_t)block->first;
     for (size_t i = 0, count = block->count; i < count; i++, motion++) {
         double mobility = motion->inverse_mass * motion->inverse_radius * motion->inverse_radius;
-        quad spin = quad_fma(quad_read(loads + LOAD_WIDTH * i + 4), turning * mobility, *(quad *)&motion->spin);
-        translate(motion, loads + LOAD_WIDTH * i, &step, NULL, poses + SPHERE_POSE_WIDTH * i, rates + VELOCITY_WIDTH * i);
+        quad spin =
+            quad_fma(quad_read(loads + LOAD_WIDTH * i + 4), turning * mobility, *(quad *)&motion->spin);
+        translate(motion, loads + LOAD_WIDTH * i, &step, NULL, poses + SPHERE_POSE_WIDTH * i,
+                  rates + VELOCITY_WIDTH * i);
         *(quad *)&motion->spin = spin;
         publish_quad(rates + VELOCITY_WIDTH * i + 4, &spin);
     }
@@ -159,7 +162,8 @@ LANE_INLINE void find_own_spin(const real *const *rows, lane half_dt, turn_work 
     lane3 inverse_inertia = lane4_read(rows, INVERSE_INERTIA).vector;
     lane3 middle = work->momentum;
     for (int round = 0; round < 2; round++) {
-        middle = lane3_add_scaled(work->momentum, lane3_cross(middle, times_each(inverse_inertia, middle)), half_dt);
+        middle = lane3_add_scaled(work->momentum, lane3_cross(middle, times_each(inverse_inertia, middle)),
+                                  half_dt);
     }
     work->own_spin = times_each(inverse_inertia, middle);
 }
@@ -205,7 +209,8 @@ LANE_INLINE void find_changes(turn_row *group, size_t count, lane half_dt) {
 }
 
 LANE_INLINE void turn_body(dem_motion *motion, dem_rotor *rotor, const real *row, real *pose, real *rates) {
-    quad spin = quad_fma(*(quad *)&motion->spin, ((quad){0, 0, 0, 1}), (quad_read(row + SPIN) * (quad){1, 1, 1, 0}));
+    quad spin =
+        quad_fma(*(quad *)&motion->spin, ((quad){0, 0, 0, 1}), (quad_read(row + SPIN) * (quad){1, 1, 1, 0}));
     *(quad *)&motion->spin = spin;
     *(quad *)&rotor->turned += quad_read(row + CHANGE);
     publish_turn(rotor, pose);
@@ -253,7 +258,8 @@ static double move_group(const dem_state *dem, size_t first, size_t count, const
     find_changes(group, count, lane_of(dem->dt / 2));
     for (size_t i = 0; i < count; i++) {
         turn_body(&motions[i], &rotors[i], group[i], poses + POSE_WIDTH * i, velocities + VELOCITY_WIDTH * i);
-        translate(&motions[i], loads + LOAD_WIDTH * i, &step, group[i] + SPIN, poses + POSE_WIDTH * i, velocities + VELOCITY_WIDTH * i);
+        translate(&motions[i], loads + LOAD_WIDTH * i, &step, group[i] + SPIN, poses + POSE_WIDTH * i,
+                  velocities + VELOCITY_WIDTH * i);
     }
     return group_travel(dem, group, poses, count);
 }

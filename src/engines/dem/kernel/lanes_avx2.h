@@ -102,9 +102,10 @@ static inline void lane_find_rows(uint32_t *offsets, const uint32_t *numbers, ui
     store_offsets(offsets, *(const loose_numbers *)numbers * width);
 }
 
-static inline void lane_find_own_rows(uint32_t *offsets, const uint32_t *numbers, uint32_t first, uint32_t count,
-                                  uint32_t width) {
-    __m256i rows = _mm256_min_epu32((__m256i)(*(const loose_numbers *)numbers - first), _mm256_set1_epi32((int)count));
+static inline void lane_find_own_rows(uint32_t *offsets, const uint32_t *numbers, uint32_t first,
+                                      uint32_t count, uint32_t width) {
+    __m256i rows =
+        _mm256_min_epu32((__m256i)(*(const loose_numbers *)numbers - first), _mm256_set1_epi32((int)count));
     store_offsets(offsets, (loose_numbers)rows * width);
 }
 

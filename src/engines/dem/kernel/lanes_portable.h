@@ -90,8 +90,8 @@ static inline void lane_find_rows(uint32_t *offsets, const uint32_t *numbers, ui
 }
 
 /* The same in a table for the `count` from `first` on with one more row for the rest. */
-static inline void lane_find_own_rows(uint32_t *offsets, const uint32_t *numbers, uint32_t first, uint32_t count,
-                                  uint32_t width) {
+static inline void lane_find_own_rows(uint32_t *offsets, const uint32_t *numbers, uint32_t first,
+                                      uint32_t count, uint32_t width) {
     *offsets = width * (*numbers - first < count ? *numbers - first : count);
 }
 
@@ -152,8 +152,8 @@ static inline void lane_add_to_rows(real *const *rows, const lane *columns) {
     }
 }
 
-/* Adds twelve columns to two rows of eight in a table. The first four go to the front of a's row and are taken
- * from that of b's. The next go to the back of a's, and the last to the back of b's. */
+/* Adds twelve columns to two rows of eight in a table. The first four go to the front of a's row and are
+ * taken from that of b's. The next go to the back of a's, and the last to the back of b's. */
 static inline void lane_add_to_pairs(real *table, const uint32_t *a, const uint32_t *b, const lane *columns) {
     for (size_t k = 0; k < 4; k++) {
         table[*a + k] += columns[k];

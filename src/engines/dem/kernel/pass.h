@@ -5,9 +5,10 @@
 #include "engines/dem/geometry.h"
 #include "engines/dem/kernel/lanes.h"
 
-/* Published rows. A sphere's pose is its shift and its radius. Any other is the shift, what it has swept, and the turn since
- * the rebuild as a quaternion x, y, z, w in the world frame. The velocity row is the velocity, the inverse
- * mass, the spin and the inverse radius. A load is the force and the torque, each padded with a zero. */
+/* Published rows. A sphere's pose is its shift and its radius. Any other is the shift, what it has swept, and
+ * the turn since the rebuild as a quaternion x, y, z, w in the world frame. The velocity row is the velocity,
+ * the inverse mass, the spin and the inverse radius. A load is the force and the torque, each padded with a
+ * zero. */
 enum { SPHERE_POSE_WIDTH = 4, POSE_WIDTH = 8, VELOCITY_WIDTH = 8, LOAD_WIDTH = 8 };
 
 /* A batch goes to the contact law once it holds BATCH_SIZE touches. The room beyond takes whole lanes. It is

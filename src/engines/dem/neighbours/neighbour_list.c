@@ -42,7 +42,8 @@ void clv_dem_adapt_skin(dem_state *dem) {
     double upkeep = 0;
     for (const dem_block *block = dem->blocks; block < dem->blocks + dem->block_count; block++) {
         effort += block->effort;
-        upkeep += block->upkeep > 0 ? block->upkeep : (double)block->neighbours.count - block->tally.contact_points;
+        upkeep +=
+            block->upkeep > 0 ? block->upkeep : (double)block->neighbours.count - block->tally.contact_points;
     }
     double idle_tests = fmax(upkeep, 1) * dem->age;
     double change = fmin(fmax(sqrt(sqrt(effort / idle_tests)), 0.7), 1.4);
@@ -138,7 +139,8 @@ static bool add_members(const dem_state *dem, const dem_block *block, const dem_
         if (!box_meets(block, moved(source->runs[first / DEM_RUN], offset))) {
             continue;
         }
-        for (uint32_t i = source->first + first, end = source->first + dem_run_end(source, first); i < end; i++) {
+        for (uint32_t i = source->first + first, end = source->first + dem_run_end(source, first); i < end;
+             i++) {
             clv_ball bound = bound_of(dem, i);
             bound.centre = clv_add(bound.centre, offset);
             work->members[count] = i;
@@ -238,7 +240,8 @@ static bool rebuild_block(const dem_state *dem, dem_block *block, dem_workspace 
     if (!dem->geometry->find_candidates(dem, block, work, error)) {
         return false;
     }
-    block->effort += (double)(EFFORT_PER_BODY * work->member_count + EFFORT_PER_CANDIDATE * block->neighbours.count);
+    block->effort +=
+        (double)(EFFORT_PER_BODY * work->member_count + EFFORT_PER_CANDIDATE * block->neighbours.count);
     return clv_dem_recall_history(dem, block, work, error);
 }
 
@@ -279,8 +282,8 @@ static bool rebuild_as_then(const dem_state *dem, dem_state *then, clv_error *er
     }
     for (size_t i = 0; i < dem->block_count; i++) {
         if (!enclose_block(dem, &dem->blocks[i], error)) {
-return false;
-}
+            return false;
+        }
         then->blocks[dem->blocks[i].turn] = dem->blocks[i];
     }
     bool done = clv_dem_for_blocks(then, rebuild_block, error);

@@ -52,9 +52,10 @@ static const clv_layout member_layout =
 static const clv_layout pair_layout = CLV_LAYOUT(
     pair_row, ROW(a), ROW(b), ROW(watched), CLV_MEMBER_AS("watch_due", pair_row, watch_safe_travel),
     ROW(turn), ROW(centre), ROW(travel), CLV_MEMBER_AS("due", pair_row, safe_travel), ROW(deepest),
-    ROW(known), ROW(held_until), ROW_2("quiet_until", quiet_until), ROW_2("has_sole", has_sole), ROW_2("sole.kind", sole.kind), ROW_2("sole.a", sole.a), ROW_2("sole.b", sole.b), ROW(idle), ROW(loaded_count),
-    ROW(near.count), ROW_2("near.touching", near.awake), ROW_2("near.start", near.start), ROW(near.expiry),
-    ROW(near.direction), CLV_RETIRED_MEMBER("mass"), CLV_RETIRED_MEMBER("near.awake"),
+    ROW(known), ROW(held_until), ROW_2("quiet_until", quiet_until), ROW_2("has_sole", has_sole),
+    ROW_2("sole.kind", sole.kind), ROW_2("sole.a", sole.a), ROW_2("sole.b", sole.b), ROW(idle),
+    ROW(loaded_count), ROW(near.count), ROW_2("near.touching", near.awake), ROW_2("near.start", near.start),
+    ROW(near.expiry), ROW(near.direction), CLV_RETIRED_MEMBER("mass"), CLV_RETIRED_MEMBER("near.awake"),
     CLV_RETIRED_MEMBER("near.alarm"));
 
 #define HELD_2(member) CLV_MEMBER_SINCE(2, "held." #member, point_row, held.member)
@@ -105,7 +106,9 @@ static void tabulate_pair(const named_pair *named, block_tables *tables) {
                                                      .quiet_until = pair->quiet_until,
                                                      .deepest = pair->deepest,
                                                      .idle = pair->idle,
-                                                     .known = pair->known, .has_sole = pair->has_sole, .sole = pair->sole,
+                                                     .known = pair->known,
+                                                     .has_sole = pair->has_sole,
+                                                     .sole = pair->sole,
                                                      .loaded_count = pair->loaded_count,
                                                      .near = pair->near};
     for (size_t i = 0; i < pair->loaded_count; i++) {
@@ -195,7 +198,9 @@ static bool is_sound_pair(const dem_state *dem, const surface_lists *lists, cons
                  row->loaded_count <= (row->held_until <= 0 ? SURFACE_LOADED_MAX : SURFACE_HELD_MAX) &&
                  row->loaded_count <= rest->point_count && row->near.awake <= row->near.count &&
                  row->near.count <= rest->match_count;
-    sound = sound && (!row->has_sole || (row->b < lists->grain_count && can_match(&lists->members[row->a].body, &lists->members[row->b].body, row->sole)));
+    sound = sound && (!row->has_sole ||
+                      (row->b < lists->grain_count &&
+                       can_match(&lists->members[row->a].body, &lists->members[row->b].body, row->sole)));
     for (size_t i = 0; sound && i < row->near.count; i++) {
         sound = can_match(&lists->members[row->a].body, &lists->members[row->b].body, rest->matches[i].match);
     }
@@ -211,7 +216,9 @@ static surface_pair pair_of(const pair_row *row) {
                           .quiet_until = row->quiet_until,
                           .deepest = row->deepest,
                           .loaded_count = row->loaded_count,
-                          .known = row->known, .has_sole = row->has_sole, .sole = row->sole,
+                          .known = row->known,
+                          .has_sole = row->has_sole,
+                          .sole = row->sole,
                           .idle = row->idle,
                           .near = {.expiry = row->near.expiry,
                                    .start = row->near.start,
@@ -243,7 +250,8 @@ static bool load_pair(const dem_state *dem, dem_block *block, const pair_row *ro
         near_append(&pair->near, rest->matches->match, i < row->near.awake ? INFINITY : rest->matches->due);
     }
     near_pad(&pair->near);
-    return !row->watched || clv_surface_watch_pair(block, lists->pairs.count - 1, row->watch_safe_travel, error);
+    return !row->watched ||
+           clv_surface_watch_pair(block, lists->pairs.count - 1, row->watch_safe_travel, error);
 }
 
 static void expire_lists(const block_tables *tables) {

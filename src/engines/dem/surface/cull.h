@@ -51,7 +51,8 @@ LANE_INLINE void cull_corners(const cull_work *work, bool of_a, feature_span cor
 }
 
 /* The lengths of screen_ridges, times the sine and over a's size. A depth may be up to twice the distance. */
-LANE_INLINE void cull_ridges(const cull_work *work, feature_span ridges, const void *const *pack, lane_choice *near) {
+LANE_INLINE void cull_ridges(const cull_work *work, feature_span ridges, const void *const *pack,
+                             lane_choice *near) {
     const screen_frame *frame = &work->frame;
     const ridge_lanes b = read_ridges_of_b(frame, pack);
     lane per_size = lane_of(1) / frame->size_a;
@@ -68,7 +69,8 @@ LANE_INLINE void cull_ridges(const cull_work *work, feature_span ridges, const v
         lane on_a = lane3_dot(apart, along);
         lane on_b = lane3_dot(apart, b.along);
         lane squared_sine = lane_fma(-cosine, cosine, lane_of(1 + screen_rounding)); /* never too small */
-        lane past_a = lane_fma(-lane_of(a->half_length), squared_sine, lane_size(lane_fma(-cosine, on_b, on_a)));
+        lane past_a =
+            lane_fma(-lane_of(a->half_length), squared_sine, lane_size(lane_fma(-cosine, on_b, on_a)));
         lane past_b = lane_fma(-half_length, squared_sine, lane_size(lane_fma(-cosine, on_a, on_b)));
         lane depth = lane_size(lane3_dot(lane3_cross(along, shrunk_along), apart));
         lane length = lane_max(lane_max(past_a, past_b), lane_max(depth, rounding)) - rounding;
@@ -95,7 +97,8 @@ LANE_INLINE bool screen_culled(const cull_work *work, match_kind kind, culled_ma
     }
     size_t count = 0;
     for (uint32_t at = 0; at < culled->count; at += LANES) {
-        lane_choice near = lane_choose(lane_less(lane_load(slacks + at), work->skin)) & first_lanes(culled->count - at);
+        lane_choice near =
+            lane_choose(lane_less(lane_load(slacks + at), work->skin)) & first_lanes(culled->count - at);
         lane_number_chosen(kept + count, at, near);
         count += (size_t)__builtin_popcount(near);
     }
@@ -105,7 +108,8 @@ LANE_INLINE bool screen_culled(const cull_work *work, match_kind kind, culled_ma
     }
     near_list list = *work->list;
     for (size_t i = 0; i < count; i++) {
-        near_append(&list, (surface_match){kind, culled->a[kept[i]], culled->b[kept[i]]}, (float)slacks[kept[i]]);
+        near_append(&list, (surface_match){kind, culled->a[kept[i]], culled->b[kept[i]]},
+                    (float)slacks[kept[i]]);
     }
     *work->list = list;
     return true;
@@ -117,7 +121,8 @@ LANE_INLINE void cull_pack(const cull_work *work, match_kind kind, feature_span 
     bool singles_of_a = kind != FACET_ON_CORNER;
     const void *pack[LANES];
     for (size_t k = 0; k < LANES; k++) {
-        pack[k] = sketch_of(singles_of_a ? work->b : work->a, kind == RIDGE_ON_RIDGE ? 2 : 3, packed.items[k < packed.count ? k : 0]);
+        pack[k] = sketch_of(singles_of_a ? work->b : work->a, kind == RIDGE_ON_RIDGE ? 2 : 3,
+                            packed.items[k < packed.count ? k : 0]);
     }
     lane_choice near[CULLED_SINGLES];
     if (kind == RIDGE_ON_RIDGE) {
@@ -139,7 +144,8 @@ LANE_INLINE void cull_pack(const cull_work *work, match_kind kind, feature_span 
     culled->count += count;
 }
 
-LANE_INLINE bool cull_kind(const cull_work *work, match_kind kind, feature_span singles, feature_span packed) {
+LANE_INLINE bool cull_kind(const cull_work *work, match_kind kind, feature_span singles,
+                           feature_span packed) {
     culled_matches culled;
     culled.count = 0;
     for (size_t first = 0; first < singles.count; first += CULLED_SINGLES) {

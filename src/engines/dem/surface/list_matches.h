@@ -41,7 +41,8 @@ static bool consider_slabs(const match_search *work, const screen_row *row, cons
     for (int k = 0; k < LANES; k++) {
         rows[k] = row;
     }
-    const cull_work cull = {read_frames(rows), lane_of(work->skin), &work->pair_frame->a->sketch, of_b, work->list, work->error};
+    const cull_work cull = {read_frames(rows), lane_of(work->skin), &work->pair_frame->a->sketch, of_b,
+                            work->list,        work->error};
     return cull_slabs(&cull, a, b);
 }
 
@@ -55,8 +56,10 @@ static bool reserve_features(const match_search *work, size_t count) {
            CLV_RESERVE(scratch->marks, scratch->mark_capacity, count / 64 + 1, work->error);
 }
 
-static feature_span top_corners(const dem_solid *solid, clv_vec3 direction, double thickness, uint32_t *room) {
-    feature_span found = corners_above(solid, direction, greatest_height(solid, direction) - thickness - height_rounding, room);
+static feature_span top_corners(const dem_solid *solid, clv_vec3 direction, double thickness,
+                                uint32_t *room) {
+    feature_span found = corners_above(solid, direction,
+                                       greatest_height(solid, direction) - thickness - height_rounding, room);
     for (size_t i = 0; i < found.count; i++) {
         __builtin_prefetch(&solid->first_adjoining[found.items[i]]);
     }
@@ -78,7 +81,8 @@ static bool list_grains(const match_search *work) {
     clv_vec3 down = direction_into_a(pair_frame, clv_scale(up, -1));
     uint32_t *room = work->scratch->features;
     const feature_span of_a = top_corners(pair_frame->a, down, thickness / pair_frame->size_a, room);
-    const feature_span of_b = top_corners(pair_frame->b, up, thickness / pair_frame->size_b, room + feature_count(pair_frame->a));
+    const feature_span of_b =
+        top_corners(pair_frame->b, up, thickness / pair_frame->size_b, room + feature_count(pair_frame->a));
     fetch_corners(pair_frame->a, of_a);
     fetch_corners(pair_frame->b, of_b);
     const slab_features a = features_at(pair_frame->a, of_a, work->scratch->marks);
@@ -164,7 +168,8 @@ static bool list_mesh_wall(const match_search *work) {
         !reserve_features(work, feature_count(pair_frame->a) + 12 * near->count + 1)) {
         return false;
     }
-    slab_features a = features_at(pair_frame->a, corners_above(pair_frame->a, (clv_vec3){0}, -1, scratch->features), scratch->marks);
+    slab_features a = features_at(
+        pair_frame->a, corners_above(pair_frame->a, (clv_vec3){0}, -1, scratch->features), scratch->marks);
     slab_features b = {.corners =
                            name_shared(pair_frame->mesh_wall, near, true, a.facets.items + a.facets.count)};
     b.ridges = name_shared(pair_frame->mesh_wall, near, false, b.corners.items + b.corners.count);

@@ -136,8 +136,7 @@ bool clv_surface_watch_pair(dem_block *block, size_t place, double safe_travel, 
         return false;
     }
     lists->watches[lists->watch_count++] = (surface_watch){
-        named->a,     named->b,   (uint32_t)place, (uint32_t)block->neighbours.count,
-        safe_travel, named->pair};
+        named->a, named->b, (uint32_t)place, (uint32_t)block->neighbours.count, safe_travel, named->pair};
     for (uint32_t k = 0; k < SURFACE_LOADED_MAX; k++) {
         dem_add_candidate(block, lists->members[named->a].body.place, lists->members[named->b].body.place, k,
                           k < named->pair->loaded_count || !named->pair->known);
@@ -186,7 +185,8 @@ static bool watch_pairs(const dem_state *dem, dem_block *block, clv_error *error
             __builtin_prefetch(&named[FETCHED_AHEAD].pair->turn);
             __builtin_prefetch(&named[FETCHED_AHEAD].pair->safe_travel);
         }
-        double slack = surface_follow(named->pair, &lists->members[named->a].body, &lists->members[named->b].body);
+        double slack =
+            surface_follow(named->pair, &lists->members[named->a].body, &lists->members[named->b].body);
         if (slack <= dem->skin) {
             block->effort += EFFORT_PER_WATCH;
             done = clv_surface_watch_pair(block, i, slack, error);

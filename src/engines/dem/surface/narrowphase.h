@@ -261,7 +261,8 @@ static void spare_idle_depth(surface_pair *pair, const surface_pair_frame *pair_
     }
 }
 
-static bool find_listed(surface_pair *pair, surface_pair_frame *pair_frame, near_scratch *scratch, surface_contact *contact, clv_error *error) {
+static bool find_listed(surface_pair *pair, surface_pair_frame *pair_frame, near_scratch *scratch,
+                        surface_contact *contact, clv_error *error) {
     if (!pair->known) {
         double bound = pair_frame->wall ? INFINITY : least_overlap(pair_frame, &pair->near);
         pair_frame->depth_max += surface_max(0, surface_min(bound, first_depth_max * pair_frame->size));

@@ -53,8 +53,8 @@ typedef struct surface_point {
     bool past_a, past_b; /* the point may lie past that body's feature, on no real surface */
     clv_vec3 at;         /* in the middle of the overlap */
     clv_vec3 normal;
-    double depth;   /* 0 unless the match touches */
-    double share;   /* of the pair's force */
+    double depth; /* 0 unless the match touches */
+    double share; /* of the pair's force */
 
     /* Between features, these two are known even if they do not touch. */
     double gap;     /* along the normal */

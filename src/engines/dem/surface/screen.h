@@ -235,14 +235,16 @@ LANE_INLINE screening screen_ridges(const screen_frame *frame, const ridge_lanes
 }
 
 /* Takes the sketches of a's and of b's features, in matches of one kind. */
-LANE_INLINE screening screen_pack(const screen_frame *frame, match_kind kind, const void *const *of_a, const void *const *of_b) {
+LANE_INLINE screening screen_pack(const screen_frame *frame, match_kind kind, const void *const *of_a,
+                                  const void *const *of_b) {
     if (kind == RIDGE_ON_RIDGE) {
         const ridge_lanes a = read_ridges(of_a, frame->size_a);
         const ridge_lanes b = read_ridges_of_b(frame, of_b);
         return screen_ridges(frame, &a, &b);
     }
     bool facet_of_b = kind == CORNER_ON_FACET;
-    const corner_lanes corner = read_corners(facet_of_b ? of_a : of_b, facet_of_b ? frame->size_a : frame->size_b);
+    const corner_lanes corner =
+        read_corners(facet_of_b ? of_a : of_b, facet_of_b ? frame->size_a : frame->size_b);
     const facet_lanes facet = read_facets(frame, facet_of_b ? of_b : of_a, facet_of_b);
     return screen_corners(frame, &corner, &facet);
 }

@@ -168,8 +168,9 @@ static bool share_among_three(surface_contact *contact, double length) {
                    (opposite[k] * opposite[j] - opposite[i]) * points[j].depth;
         work += loads[k] * points[k].depth;
     }
-    double determinant = (1 - opposite[0] * opposite[0]) * (1 - opposite[1] * opposite[1]) -
-                         (opposite[2] - opposite[0] * opposite[1]) * (opposite[2] - opposite[0] * opposite[1]);
+    double determinant =
+        (1 - opposite[0] * opposite[0]) * (1 - opposite[1] * opposite[1]) -
+        (opposite[2] - opposite[0] * opposite[1]) * (opposite[2] - opposite[0] * opposite[1]);
     if (determinant < 1e-8 || loads[0] <= 0 || loads[1] <= 0 || loads[2] <= 0) {
         return false;
     }

@@ -1,7 +1,8 @@
 /* Two convex grains mostly meet in one match, whose features are the outermost along its normal. If it has a
  * gap, that parts the whole grains. If it touches, parting the grains there also parts every other match, so
  * only a shallower one could carry load. None can be shallower while the point lies well within the features,
- * and both grains fall away steeply enough from them. Such a pair needs no list: this match is its sole one. */
+ * and both grains fall away steeply enough from them. Such a pair needs no list: this match is its sole one.
+ */
 #pragma once
 
 #include "engines/dem/surface/pair.h"
@@ -21,8 +22,10 @@ static inline double sole_travel(const surface_pair_frame *pair_frame, const sur
 }
 
 /* Probes a pair's sole match, and returns whether it still is one. */
-static inline bool probe_sole(surface_pair *pair, const surface_pair_frame *pair_frame, surface_point *point) {
+static inline bool probe_sole(surface_pair *pair, const surface_pair_frame *pair_frame,
+                              surface_point *point) {
     surface_probe(pair_frame, pair->sole, point);
-    pair->has_sole = point->depth > 0 ? sole_travel(pair_frame, point) > 0 : point->gap >= 0 && point->lasting > 0;
+    pair->has_sole =
+        point->depth > 0 ? sole_travel(pair_frame, point) > 0 : point->gap >= 0 && point->lasting > 0;
     return pair->has_sole;
 }

@@ -32,8 +32,7 @@ static bool add_edge(dem_solid *solid, const clv_edge *edge, const uint32_t side
     bool is_convex = rise <= SOLID_LEAST_FOLD && !beside_sliver && edge->side_count == 2 && run > -1;
     solid->sharpness = is_convex ? fmax(solid->sharpness, -rise / (1 + run)) : INFINITY;
     if (rise > SOLID_LEAST_FOLD) {
-        borders[0]->overhang = borders[1]->overhang =
-            solid_overhang(rise, run);
+        borders[0]->overhang = borders[1]->overhang = solid_overhang(rise, run);
     }
     solid_ridge ridge = solid_ridge_between(solid, edge->low, edge->high);
     if ((rise > -SOLID_LEAST_FOLD && !beside_sliver) || ridge.half_length == 0) {

@@ -49,7 +49,8 @@ typedef struct dem_solid {
     solid_sketch
         sketch; /* those of all shapes lie in one allocation, which starts with the first one's ridges */
     double reach;
-    double sharpness; /* the greatest tangent of half a ridge's fold, but at least 1; infinite unless it is convex */
+    double sharpness; /* the greatest tangent of half a ridge's fold, but at least 1; infinite unless it is
+                         convex */
 
     solid_corner *corners;
     solid_ridge *ridges;
