@@ -152,7 +152,8 @@ class Stage {
         for (const {grains, attributes: {place, turn, ink}} of this.batches) {
             grains.forEach((grain, slot) => {
                 const there = blendPose(moment, this.data.range, grain.index, pose);
-                const colour = display.colour === "speed" ? this.colourAt(pose.speed) : this.ramp[grain.layer];
+                const colour =
+                    display.colour === "speed" ? this.colourAt(pose.speed) : this.ramp[grain.layer];
                 /* A vessel of fixed grains is always cut open, but a rough floor is not. */
                 const cut = display.cut || grain.fixed && pose.place[2] > grain.size;
                 const shown = there && !(cut && display.isNear(pose.place[0], pose.place[1]));
@@ -205,7 +206,8 @@ class Stage {
             const shown = inside && !(display.cut && display.isNear(east, north));
             const height = shown ? heights[row * columns + column] : 0;
             places.set([east, north, height], 3 * i);
-            (display.colour === "speed" ? FIXED_COLOUR : this.colourAt(height / display.top)).toArray(inks, 3 * i);
+            (display.colour === "speed" ? FIXED_COLOUR : this.colourAt(height / display.top))
+                .toArray(inks, 3 * i);
             const square = [i - across - 1, i - across, i, i - 1];
             if (column >= 0 && row >= 0 && square.some(corner => places[3 * corner + 2] > 0)) {
                 corners.push(square[0], square[1], square[2], square[0], square[2], square[3]);
@@ -219,7 +221,8 @@ class Stage {
         geometry.computeVertexNormals();
     }
 
-    /* `display` has the colouring, the height at the top of the ramp, whether to cut, and which half is near. */
+    /* `display` has the colouring, the height at the top of the ramp, whether to cut, and which
+     * half is near. */
     show(clock, display) {
         const moment = bracket(this.run.frames, clock);
         this.placeGrains(moment, display);
