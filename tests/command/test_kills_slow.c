@@ -49,9 +49,10 @@ static void kill_at_random(const char *name, const char *arguments, int kills_wa
 }
 
 TEST(runs_resume_to_the_same_bits) {
-    kill_at_random("dem", "run small.yaml --engine dem --threads 1", 6);
-    kill_at_random("bullet", "run small.yaml --engine bullet --shape hull --threads 1", 6);
-    kill_at_random("ca", "run small.yaml --engine ca --set ca.cells=256 --threads 1", 4);
+    kill_at_random("dem", "run small.yaml --engine dem --set experiment.duration=20 --threads 1", 6);
+    kill_at_random("bullet",
+                   "run small.yaml --engine bullet --shape hull --set experiment.duration=5 --threads 1", 6);
+    kill_at_random("ca", "run small.yaml --engine ca --set ca.cells=320 --threads 1", 4);
 }
 
 TEST(so_do_comparisons_whose_runs_depend_on_each_other) {

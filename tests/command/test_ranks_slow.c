@@ -51,7 +51,7 @@ static pid_t start_three_runs(const char *command, const char *folder) {
 
 TEST(a_job_that_is_ended_resumes) {
     static const char arguments[] =
-        "sweep small.yaml --json --engines dem --seeds 4 --vary experiment.duration=6 "
+        "sweep small.yaml --json --engines dem --seeds 4 --vary experiment.duration=20 "
         "--set output.checkpoint_every=20ms";
     json_t *hashes = hashes_in(colluvia("%s --out whole", arguments));
     pid_t launcher = start_three_runs(arguments, "ended");

@@ -72,7 +72,7 @@ def test_interrupted_work_resumes_to_the_same_bits(study):
         if fraction > 0.01:
             signal.raise_signal(signal.SIGINT)
 
-    keywords = {"set": {**SMALL, "experiment.duration": 15}, "threads": 1}
+    keywords = {"set": {**SMALL, "experiment.duration": 40}, "threads": 1}
     earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
     with pytest.raises(KeyboardInterrupt, match="resume"):
         study(out="stopped", progress=interrupt, **keywords)
