@@ -18,6 +18,10 @@ static const uint64_t tens[WHOLE_DIGITS_MAX] = {
     1000000000000, 10000000000000, 100000000000000, 1000000000000000, 10000000000000000, 100000000000000000,
     1000000000000000000, 10000000000000000000U};
 
+static const uint64_t fives[SCALE_MAX / 2 + 1] = {
+    1, 5, 25, 125, 625, 3125, 15625, 78125, 390625, 1953125, 9765625, 48828125, 244140625,
+    1220703125, 6103515625, 30517578125, 152587890625};
+
 static const char pairs[] = "00010203040506070809101112131415161718192021222324252627282930313233343536373839"
                             "40414243444546474849505152535455565758596061626364656667686970717273747576777879"
                             "8081828384858687888990919293949596979899";
@@ -58,7 +62,7 @@ static int binary_exponent(double number) {
 static uint64_t scaled(double number, int scale) {
     const int half = scale / 2, shift = 52 - binary_exponent(number) - scale;
     const uint64_t mantissa = (bits_of(number) & ((1ULL << 52) - 1)) | 1ULL << 52;
-    const wide product = (wide)(tens[half] >> half) * (tens[scale - half] >> (scale - half)) * mantissa;
+    const wide product = (wide)fives[half] * fives[scale - half] * mantissa;
     if (shift <= 0 || shift >= 128) {
         return shift <= 0 ? (uint64_t)product << -shift : 0;
     }
