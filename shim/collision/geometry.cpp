@@ -35,9 +35,9 @@ void add_triangles(Geometry &geometry, const clv_shim_piece &surface) {
     geometry.corners.assign(surface.corners, surface.corners + 3 * surface.triangle_count);
     for (size_t i = 0; i < surface.triangle_count; i++) {
         const int *corners = &geometry.corners[3 * i];
-        std::vector<btVector3> vertices;
+        std::vector<btVector3> vertices(3);
         for (int k = 0; k < 3; k++) {
-            vertices.push_back(to_bullet(surface.vertices[corners[k]]));
+            vertices[k] = to_bullet(surface.vertices[corners[k]]);
         }
         geometry.pieces.push_back(make_piece(vertices, surface.radius));
     }

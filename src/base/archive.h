@@ -15,8 +15,8 @@
 typedef struct clv_member {
     const char *name;
     char type;
-    size_t offset, size; /* a retired column has no size */
     unsigned since;      /* the first version of its chunk that has it; 0 for all */
+    size_t offset, size; /* a retired column has no size */
 } clv_member;
 
 typedef struct clv_layout {
@@ -39,7 +39,7 @@ typedef struct clv_layout {
  * through CLV_MEMBER_AS. A file that lacks a column is refused, unless its chunk is older than the version
  * in CLV_MEMBER_SINCE; the member is then left as it is. */
 #define CLV_MEMBER_SINCE(version, name, type, member)                                                        \
-    {name, CLV_STORED_TYPE(&((type *)0)->member), offsetof(type, member), sizeof(((type *)0)->member), version}
+    {name, CLV_STORED_TYPE(&((type *)0)->member), version, offsetof(type, member), sizeof(((type *)0)->member)}
 #define CLV_MEMBER_AS(name, type, member) CLV_MEMBER_SINCE(0, name, type, member)
 #define CLV_MEMBER(type, member) CLV_MEMBER_AS(#member, type, member)
 
@@ -51,7 +51,7 @@ typedef struct clv_layout {
      sizeof(type)}
 
 /* For a table of bare numbers or vectors. */
-#define CLV_PLAIN_LAYOUT(type) CLV_LAYOUT(type, {"value", CLV_STORED_TYPE((type *)0), 0, sizeof(type), 0})
+#define CLV_PLAIN_LAYOUT(type) CLV_LAYOUT(type, {"value", CLV_STORED_TYPE((type *)0), 0, 0, sizeof(type)})
 // clang-format on
 
 extern const clv_layout clv_doubles, clv_floats, clv_vectors, clv_octets, clv_words32, clv_words64;

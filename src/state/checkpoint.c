@@ -210,7 +210,7 @@ static const clv_layout soil_layout =
  */
 static clv_layout by_name(const char *const *names, size_t count, clv_member *members) {
     for (size_t i = 0; i < count; i++) {
-        members[i] = (clv_member){names[i], 'd', i * sizeof(double), sizeof(double), 0};
+        members[i] = (clv_member){names[i], 'd', 0, i * sizeof(double), sizeof(double)};
     }
     return (clv_layout){members, count, count * sizeof(double)};
 }

@@ -20,7 +20,7 @@ static void shell(const char *line) {
 static int stop_a_run(void **state) {
     (void)state;
     scratch_file("small.yaml", "grains: {source: scans, sieve: sieve.csv, count: 30}\n"
-                               "material: {young: 5 MPa}\nexperiment: {radius: 55 mm, duration: 20 s}\n"
+                               "material: {young: 5 MPa}\nexperiment: {radius: 55 mm, duration: 5 s}\n"
                                "dem: {spheres: 3}\noutput: {checkpoint_every: 1 ms}\n");
     scratch_file("sieve.csv", "size (mm),passing\n25,0\n32,100\n");
     assert_int_equal(colluvia("grains --generate 2 --out made")->status, 0);

@@ -169,7 +169,7 @@ TEST(a_failed_case_is_recorded_and_the_rest_go_on) {
 TEST(so_is_one_whose_process_dies_and_resume_tries_it_again) {
     pid_t process =
         start_process(AS_WE_ARE, "exec $COLLUVIA " SWEEP "--engines dem --vary gravity=9,10 --threads 1 "
-                                 "--set experiment.duration=20 --set output.checkpoint_every=1ms --out dies");
+                                 "--set experiment.duration=8 --set output.checkpoint_every=1ms --out dies");
     await_file("dies/checkpoints/*.newest.clv");
     clv_text kill_child = {0};
     clv_text_printf(&kill_child, "kill -KILL $(cat /proc/%d/task/*/children)", process);

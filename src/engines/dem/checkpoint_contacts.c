@@ -41,8 +41,8 @@ static size_t history_width(const dem_state *dem) {
 }
 
 static clv_member column_of(const history_part *part, size_t from, size_t real_size) {
-    return (clv_member){part->name, real_size == sizeof(float) ? 'f' : 'd', (from + part->start) * real_size,
-                        part->length * real_size, 0};
+    return (clv_member){part->name, real_size == sizeof(float) ? 'f' : 'd', 0,
+                        (from + part->start) * real_size, part->length * real_size};
 }
 
 static clv_layout history_layout(const dem_state *dem, size_t real_size, clv_member *members) {
