@@ -108,6 +108,7 @@ TEST(every_cut_and_every_flipped_bit_is_noticed) {
         for (int bit = 0; bit < 8; bit++) {
             clv_text flipped = {0};
             clv_text_append(&flipped, whole.bytes, whole.length);
+            assert_non_null(flipped.bytes);
             flipped.bytes[at] = (char)(flipped.bytes[at] ^ (1 << bit));
             assert_refuses(clv_archive_open(&flipped, &archive, &error), "the file is");
         }
