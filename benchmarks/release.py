@@ -52,7 +52,7 @@ def compare(*arguments: object, threads: int = 1) -> Sample:
 
 def bullet_meshes(scans: Path) -> Sample:
     keys = f"grains.source={scans}", "grains.size=30mm", "bullet.shape=mesh", "grains.triangles=500"
-    column = "grains.count=100", "experiment.radius=70mm"
+    column = "grains.count=60", "experiment.radius=60mm"
     return compare("--engines=bullet", *(f"--set={key}" for key in keys + column))
 
 

@@ -107,9 +107,9 @@ TEST(every_cut_and_every_flipped_bit_is_noticed) {
         assert_refuses(clv_archive_open(&cut, &archive, &error), at == 0 ? "empty" : "cut short");
         for (int bit = 0; bit < 8; bit++) {
             clv_text flipped = {0};
-            clv_text_append(&flipped, whole.bytes, whole.length);
-            assert_non_null(flipped.bytes);
-            flipped.bytes[at] = (char)(flipped.bytes[at] ^ (1 << bit));
+            clv_text_append(&flipped, whole.bytes, at);
+            clv_text_append(&flipped, &(char){(char)(whole.bytes[at] ^ (1 << bit))}, 1);
+            clv_text_append(&flipped, whole.bytes + at + 1, whole.length - at - 1);
             assert_refuses(clv_archive_open(&flipped, &archive, &error), "the file is");
         }
     }
